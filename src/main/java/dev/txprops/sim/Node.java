@@ -1,0 +1,75 @@
+package dev.txprops.sim;
+
+import dev.txprops.port.OutcomeUnknown;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * A process. Its actors, handlers and connections belong to one <em>life</em>, which a crash ends: from then on every
+ * simulated operation of that life throws an {@link Error}, so that {@code catch} and {@code finally} change nothing.
+ *
+ * <p>Only one actor runs at a time, and it runs alone from one step to the next. Never hold a JDK lock across a step;
+ * use {@link #lock} or {@link #await}.
+ */
+public interface Node {
+    /** Returns the node's name, which is unique in its world. */
+    String name();
+
+    /** Adds a SQLite file with this schema: statements separated by semicolons, which may insert rows too. */
+    Database database(String schema);
+
+    /**
+     * Adds an actor that runs once, in the first life. If an exception that a fault threw escapes, even as a cause, the
+     * actor just ends. Any other exception that escapes is a counterexample.
+     */
+    void actor(String name, Block body);
+
+    /** Runs {@code recovery} after each crash, and again whenever a fault's exception escapes from it. */
+    void onRestart(String name, Block recovery);
+
+    /** Repeats {@code pass} in every life. After a pass that met no fault and no change, it sleeps until one comes. */
+    void background(String name, Block pass);
+
+    /** Returns an object in the node's memory: built on first use in each life, and shared within that life. */
+    <T> Supplier<T> memory(Supplier<T> factory);
+
+    /**
+     * Offers {@code api} to remote callers and returns their stub. The service is built on first use in each life, and
+     * calls to it may overlap. Arguments and results are copied, and an exception travels back to the caller.
+     */
+    <T> T serve(Class<T> api, Supplier<? extends T> factory);
+
+    /**
+     * As {@link #serve}, for one-way messages: every method must be void, and the sender does not wait. An accepted
+     * message is durable, arrives in any order, and arrives again if a crash or a fault interrupts its handler.
+     */
+    <T> T inbox(Class<T> api, Supplier<? extends T> factory);
+
+    /** Returns a reentrant lock in the node's memory. Taking it is a step. It has no conditions. */
+    Lock lock(String name);
+
+    /** Takes one step, which is possible only while {@code condition} is true. For this node's actors only. */
+    void await(String what, BooleanSupplier condition);
+
+    /** Makes callers give up on this node after {@code timeout}. The handler carries on. By default they wait. */
+    Node withTimeout(Duration timeout);
+
+    /** Allows these faults, beside the scenario's, on this node, on calls to it and on its key-value connections. */
+    Node withFaults(Fault... faults);
+
+    /** Chooses what this node's callers get in place of {@link OutcomeUnknown}. The function is given the reason. */
+    Node failingWith(Function<String, ? extends Exception> exception);
+
+    /** Draws a bar on this node's lane in diagrams for as long as {@code condition} is true. */
+    void highlight(String label, BooleanSupplier condition);
+
+    /** For invariants: the calls and messages that this node has finished serving, in that order. */
+    List<Call> calls();
+
+    /** For invariants: how often this node has crashed. */
+    int crashes();
+}

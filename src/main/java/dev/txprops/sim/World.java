@@ -1,0 +1,78 @@
+package dev.txprops.sim;
+
+import dev.txprops.port.Clock;
+import dev.txprops.port.Ids;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Everything in one run. A scenario's wiring receives a fresh world for each run, and builds nodes, stores, actors and
+ * invariants in it. Stores may be read and written freely while wiring; that takes no step. Nothing can be added to a
+ * world once the run has begun.
+ *
+ * <p>Invariants read stores and histories through their handles, which take no step and show committed data only. An
+ * invariant fails by throwing {@link AssertionError}, whose message should give the values that broke it, or by
+ * returning false. Several checks may share a name.
+ */
+public interface World {
+    /** Adds a node: a process, with memory that a crash wipes. A repeated name gets a number: clerk, clerk-2. */
+    Node node(String name);
+
+    /** Adds an actor on a node of its own. See {@link Node#actor}. */
+    void actor(String name, Block body);
+
+    /** Adds a key-value server with Redis's rules. It never crashes. */
+    Keys keys(String name);
+
+    /** Adds a receiver of irreversible effects. */
+    Effects effects(String name);
+
+    /** Adds a list in which actors note outcomes for invariants to read. */
+    <T> History<T> history(String name);
+
+    /** Returns virtual time to sleep on. A sleep ends when nothing else can run, or sooner under {@link Fault#PAUSE}. */
+    Clock clock();
+
+    /** Returns virtual time to read, in UTC. Each run starts at 2000-01-01T00:00:00Z. */
+    java.time.Clock wallClock();
+
+    /** Returns identifiers that are the same in every replay: id-1, id-2 and so on. */
+    Ids ids();
+
+    /** Returns a UUID that is the same in every replay. */
+    UUID uuid();
+
+    /** Returns random numbers that are the same in every replay. */
+    Random random();
+
+    /**
+     * Requires {@code check} to pass at the start and after every step. It runs again only when a handle that it read
+     * has changed, or after every step if it read none; so it must not mix handles with plain variables.
+     */
+    void always(String name, Block check);
+
+    /** As {@link #always(String, Block)}, for a condition. */
+    default void always(String name, BooleanSupplier condition) {
+        always(name, asserting(condition));
+    }
+
+    /** Requires {@code check} to pass once all work has drained. A deadlock or endless retrying fails the run too. */
+    void eventually(String name, Block check);
+
+    /** As {@link #eventually(String, Block)}, for a condition. */
+    default void eventually(String name, BooleanSupplier condition) {
+        eventually(name, asserting(condition));
+    }
+
+    /** Requires {@code condition} to be true after some step of some run; otherwise the check is inconclusive. */
+    void sometimes(String name, BooleanSupplier condition);
+
+    private static Block asserting(BooleanSupplier condition) {
+        return () -> {
+            if (!condition.getAsBoolean()) {
+                throw new AssertionError("the condition is false");
+            }
+        };
+    }
+}

@@ -1,0 +1,29 @@
+package dev.txprops.sim.internal;
+
+/**
+ * One thing that could happen next, under a name that is the same in every run.
+ *
+ * @param actor a task, a node (for a crash) or a timer. A handler is its caller and the call's number: clerk/2.
+ */
+public record Choice(String actor, Move move) {
+    public static final Choice TIMER = new Choice("", Move.TIMER);
+    public static final Choice FINISH = new Choice("", Move.FINISH);
+
+    public boolean isFault() {
+        return move.fault() != null;
+    }
+
+    /** The actor at the root of the chain of calls; empty for what the world does by itself. */
+    public String strand() {
+        if (move == Move.CRASH || move == Move.PAUSE) {
+            return "";
+        }
+        int call = actor.indexOf('/');
+        return call < 0 ? actor : actor.substring(0, call);
+    }
+
+    @Override
+    public String toString() {
+        return actor.isEmpty() ? move.toString() : actor + ": " + move;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.txprops.sim.internal;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the simulator needs to know about one database engine. */
+interface DatabaseFile {
+    /** Why a statement failed, as far as the scheduler cares. */
+    enum Refusal {
+        /** Another connection has the write lock. */
+        BUSY,
+        /** The transaction read, and another has committed since. */
+        STALE,
+        /** This engine cannot run the statement at all. */
+        UNSUPPORTED,
+        READ_ONLY,
+        /** An ordinary error, such as a broken constraint. */
+        OTHER
+    }
+
+    /** Lends a connection in auto-commit mode, on which a busy database fails at once. */
+    Connection borrow() throws SQLException;
+
+    /** Takes a connection back: for the next borrower, unless SQL may have left a transaction or a setting on it. */
+    void giveBack(Connection connection, boolean tampered) throws SQLException;
+
+    /** How many rows the connection has ever changed. */
+    long rowsChanged(Connection connection) throws SQLException;
+
+    /** Chooses who hears of the end of each write transaction: true for a commit. */
+    void onTransactionEnd(Consumer<Boolean> listener);
+
+    void setReadOnly(Connection connection, boolean readOnly) throws SQLException;
+
+    Refusal classify(SQLException failure);
+
+    /** Committed rows. The query cannot write. */
+    List<List<@Nullable Object>> query(String sql) throws SQLException;
+
+    List<State.Table> tables(String store) throws SQLException;
+
+    boolean isWriteLocked() throws SQLException;
+
+    /** Returns to the state just after the schema ran. Every connection has been given back. */
+    void reset() throws SQLException;
+
+    void close() throws SQLException;
+}

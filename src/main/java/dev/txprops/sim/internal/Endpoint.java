@@ -1,0 +1,107 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.sim.Block;
+import dev.txprops.sim.Call;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a service and an inbox share: a stub whose methods become requests to a node. */
+abstract class Endpoint {
+    final Engine engine;
+    final SimNode node;
+    private final Supplier<?> target;
+
+    /** One call of a stub's method, with its own copy of the arguments. */
+    record Request(Method method, List<@Nullable Object> arguments, String text, String sender) {}
+
+    Endpoint(Engine engine, SimNode node, Supplier<?> target) {
+        this.engine = engine;
+        this.node = node;
+        this.target = target;
+    }
+
+    abstract @Nullable Object send(Task sender, Request request) throws Exception;
+
+    <T> T stub(Class<T> api) {
+        if (!api.isInterface()) {
+            throw engine.mistake(node.name() + " can only offer an interface, and " + api.getName() + " is a class");
+        }
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getDeclaringClass() == Object.class) {
+                return Proxies.identity(proxy, method, arguments, node.name());
+            }
+            Task sender = engine.actor("call " + method.getName());
+            List<@Nullable Object> sent = copyOf(arguments == null ? List.of() : Arrays.asList(arguments));
+            String text =
+                    sent.stream().map(Values::show).collect(Collectors.joining(", ", method.getName() + "(", ")"));
+            return send(sender, new Request(method, sent, text, sender.lane));
+        };
+        return Proxies.of(api, handler);
+    }
+
+    /** Runs the method on this life's object, and records the call. */
+    Call serve(Request request) {
+        Call call;
+        try {
+            request.method.setAccessible(true);
+            Object result = request.method.invoke(
+                    target.get(), copyOf(request.arguments).toArray());
+            call = new Call(request.method.getName(), request.arguments, copyOf(result), null);
+        } catch (InvocationTargetException wrapper) {
+            if (!(wrapper.getCause() instanceof Exception failure)) {
+                throw (Error) Objects.requireNonNull(wrapper.getCause());
+            }
+            call = new Call(request.method.getName(), request.arguments, null, failure);
+        } catch (IllegalAccessException impossible) {
+            throw new LinkageError(request.text, impossible);
+        }
+        // A handler that swallowed its node's crash must not count as having served.
+        engine.actor("serve");
+        node.served(call);
+        return call;
+    }
+
+    /** Puts a request in flight, to arrive at any later step and in whatever life the node is then. */
+    Task post(String name, Request request, String how, Block handler) {
+        Task delivery = new Task(name, node.name(), node, handler);
+        delivery.pending = new Operation(Step.Kind.DELIVERY, request.sender, () -> request.text + " " + how);
+        engine.tasks.add(delivery);
+        return delivery;
+    }
+
+    /** The exception that tells the sender that there is no answer. */
+    Exception unanswered(Task sender, Request request, String reason) {
+        Exception exception = node.failure.apply(reason);
+        if (!(exception instanceof RuntimeException)
+                && Stream.of(request.method.getExceptionTypes()).noneMatch(type -> type.isInstance(exception))) {
+            return engine.mistake("%s fails with the checked %s, which %s does not declare"
+                    .formatted(node.name(), exception.getClass().getName(), request.method.getName()));
+        }
+        return engine.inject(sender, exception);
+    }
+
+    private List<@Nullable Object> copyOf(List<@Nullable Object> values) {
+        List<@Nullable Object> copies = new ArrayList<>();
+        values.forEach(value -> copies.add(copyOf(value)));
+        return Collections.unmodifiableList(copies);
+    }
+
+    @Nullable
+    Object copyOf(@Nullable Object value) {
+        try {
+            return Values.copy(value);
+        } catch (IllegalArgumentException uncopyable) {
+            throw engine.mistake("a value cannot travel to or from " + node.name() + ": " + uncopyable.getMessage());
+        }
+    }
+}

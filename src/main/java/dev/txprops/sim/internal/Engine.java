@@ -1,0 +1,269 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.port.OutcomeUnknown;
+import dev.txprops.sim.Inconclusive;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run, as its tasks see it: they offer steps, suspend and wake each other, and the {@link Director} picks. */
+final class Engine {
+    /** A killed task that tries this many more operations is catching {@link Killed} in a loop. */
+    private static final int MOST_KILLS = 200;
+
+    final Rules rules;
+    final boolean detailed;
+    final Trace trace = new Trace();
+    final Baton baton;
+    final Timers timers = new Timers();
+    final Invariants invariants = new Invariants(this);
+    final List<SimNode> nodes = new ArrayList<>();
+    final List<Task> tasks = new ArrayList<>();
+    final List<Inspectable> inspectables = new ArrayList<>();
+    final Set<Throwable> injected = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
+    /** What the current step, or the invariant being checked, has touched. */
+    long reads;
+
+    long writes;
+
+    /** The stores and histories whose committed content the current step changed. */
+    long changes;
+
+    /** Whether the code that runs now is an invariant or a condition, which may only look. */
+    boolean observing;
+
+    private final Thread wiringThread = Thread.currentThread();
+    private final Deque<Task> ready = new ArrayDeque<>();
+    private final Director director;
+    private int resources;
+    private boolean started;
+    private boolean over;
+    private volatile @Nullable RuntimeException mistake;
+
+    Engine(Rules rules, Scheduler scheduler, boolean detailed, Deque<Carrier> idle) {
+        this.rules = rules;
+        this.detailed = detailed;
+        this.baton = new Baton(this, idle);
+        this.director = new Director(this, scheduler);
+    }
+
+    Trace run() {
+        if (tasks.isEmpty()) {
+            throw new Inconclusive("the scenario has no actors, so nothing would run; add one with World.actor");
+        }
+        invariants.requireSome();
+        started = true;
+        baton.runAll();
+        RuntimeException found = mistake;
+        if (found != null) {
+            throw found;
+        }
+        return trace;
+    }
+
+    /** Returns the footprint bit of a new node or store. */
+    long newResource() {
+        requireWiring();
+        return 1L << resources++;
+    }
+
+    void requireWiring() {
+        if (started) {
+            throw mistake("nodes, stores, actors and invariants can be added only while wiring, not during the run");
+        }
+    }
+
+    /** Records that there can be no verdict, even if the user's code swallows the exception returned. */
+    Inconclusive mistake(String reason) {
+        Inconclusive inconclusive = new Inconclusive(reason);
+        giveUp(inconclusive);
+        return inconclusive;
+    }
+
+    private void giveUp(RuntimeException reason) {
+        if (mistake == null) {
+            mistake = reason;
+        }
+    }
+
+    /** The task that is running; null while wiring or observing, when stores act at once and take no step. */
+    @Nullable
+    Task task() {
+        Thread thread = Thread.currentThread();
+        Task task = thread instanceof Carrier carrier && carrier.engine == this ? carrier.task : null;
+        if (task == null && thread != wiringThread) {
+            throw mistake(
+                    "a store or service was used from thread \"%s\", which the simulator does not own. Make that work an actor or a Node.background pass."
+                            .formatted(thread.getName()));
+        }
+        if (task == null || observing) {
+            return null;
+        }
+        throwIfKilled(task);
+        return task;
+    }
+
+    /** As {@link #task}, for what only an actor may do. */
+    Task actor(String deed) {
+        Task task = task();
+        if (task == null) {
+            throw mistake(
+                    observing
+                            ? "an invariant must only read, but one tried to " + deed
+                            : "only an actor can " + deed + ", not the wiring");
+        }
+        return task;
+    }
+
+    /** Offers a step and returns once the scheduler has picked it, or one of its faults. */
+    Move step(Task task, Operation operation) {
+        if (detailed) {
+            operation.origin = Frames.origin();
+        }
+        task.pending = operation;
+        baton.pause(task);
+        throwIfKilled(task);
+        return task.chosen;
+    }
+
+    /** Returns after {@link #wake}. A task that waits for nothing in particular is idle, and may wait for ever. */
+    void suspend(Task task, @Nullable Supplier<String> waitsFor) {
+        task.waitsFor = waitsFor;
+        baton.pause(task);
+        throwIfKilled(task);
+    }
+
+    /** Lets a task run on to its next step, as part of the current one. */
+    void wake(Task task) {
+        task.pending = null;
+        task.waitsFor = null;
+        if (!ready.contains(task)) {
+            ready.add(task);
+        }
+    }
+
+    void start(Task task) {
+        tasks.add(task);
+        ready.add(task);
+    }
+
+    void kill(Task task) {
+        task.killed = true;
+        if (task.carrier == null) {
+            tasks.remove(task);
+            ready.remove(task);
+        } else {
+            wake(task);
+        }
+    }
+
+    /** Gives the current step its result. */
+    void result(String result) {
+        result(() -> result);
+    }
+
+    void result(Supplier<String> result) {
+        trace.entries.get(trace.entries.size() - 1).result(result);
+    }
+
+    void note(Supplier<String> note) {
+        if (!trace.entries.isEmpty() && !over) {
+            trace.entries.get(trace.entries.size() - 1).note(note);
+        }
+    }
+
+    void changed(long resource) {
+        writes |= resource;
+        changes |= resource;
+    }
+
+    /** Marks an exception as a fault's, so that it is no surprise when it escapes. */
+    <T extends Throwable> T inject(Task victim, T exception) {
+        victim.metFault = true;
+        injected.add(exception);
+        return exception;
+    }
+
+    boolean comesFromFault(Throwable thrown) {
+        return Frames.causes(thrown).stream()
+                .anyMatch(link -> link instanceof OutcomeUnknown || injected.contains(link));
+    }
+
+    /** Runs a task's body on its carrier. */
+    void execute(Task task) {
+        Throwable thrown = null;
+        try {
+            task.body.run();
+        } catch (Throwable escaped) {
+            thrown = escaped;
+        }
+        if (baton.abandoned()) {
+            return;
+        }
+        tasks.remove(task);
+        if (task.killed) {
+            if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
+                swallowedCrash(task);
+            }
+        } else if (thrown != null && comesFromFault(thrown)) {
+            String type = thrown.getClass().getSimpleName();
+            note(() -> task.lane + " gives up with " + type);
+        } else if (thrown != null && trace.violation == null) {
+            List<String> details = Frames.describe(thrown);
+            details.set(0, task.lane + " threw " + details.get(0));
+            trace.violation = new Violation(Violation.NO_EXCEPTION, details, 0);
+        }
+    }
+
+    /** Returns the task to run next, taking steps as needed; null once the run is over and every task has unwound. */
+    @Nullable
+    Task next() {
+        while (ready.isEmpty() && !over) {
+            try {
+                over = mistake != null || !director.advance();
+            } catch (RuntimeException failure) {
+                giveUp(failure);
+                over = true;
+            } catch (Error failure) {
+                giveUp(new IllegalStateException(failure));
+                over = true;
+            }
+            if (over) {
+                List.copyOf(tasks).forEach(this::kill);
+            }
+        }
+        Task task = ready.poll();
+        if (task != null) {
+            writes |= task.node.memory;
+        }
+        return task;
+    }
+
+    private void throwIfKilled(Task task) {
+        if (baton.abandoned()) {
+            throw new Killed();
+        }
+        if (task.killed) {
+            if (++task.killsThrown > MOST_KILLS) {
+                swallowedCrash(task);
+                tasks.remove(task);
+                baton.strand();
+            }
+            throw new Killed();
+        }
+    }
+
+    private void swallowedCrash(Task task) {
+        giveUp(
+                new Inconclusive(
+                        task.name
+                                + " caught the Error that ends an actor in a crash, and carried on. No real process can. Catch Exception, not Throwable or Error, or rethrow."));
+    }
+}

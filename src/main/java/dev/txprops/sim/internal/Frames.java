@@ -1,0 +1,68 @@
+package dev.txprops.sim.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Stack traces without the frames that would mean nothing to the user. */
+final class Frames {
+    private static final int MOST = 8;
+    private static final List<String> PLUMBING = List.of(
+            "dev.txprops.sim.",
+            "dev.txprops.port.",
+            "java.",
+            "jdk.",
+            "sun.",
+            "com.sun.",
+            "org.springframework.",
+            "org.sqlite.");
+
+    private Frames() {}
+
+    /** The innermost frame of the user's own code on this thread. */
+    static @Nullable StackTraceElement origin() {
+        return Stream.of(new Throwable().getStackTrace())
+                .filter(Frames::isUsers)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Borrower.tryAdd, also for a lambda inside that method. */
+    static String method(StackTraceElement frame) {
+        String type = frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1);
+        return type + "." + frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
+    }
+
+    /** An exception and its causes, each with its innermost frames. */
+    static List<String> describe(Throwable thrown) {
+        List<String> lines = new ArrayList<>();
+        for (Throwable link : causes(thrown)) {
+            lines.add((lines.isEmpty() ? "" : "caused by ") + link);
+            lines.addAll(lines(Stream.of(link.getStackTrace()).filter(Frames::isUsers)));
+        }
+        return lines;
+    }
+
+    static List<String> lines(Stream<StackTraceElement> frames) {
+        return frames.limit(MOST)
+                .map(frame -> "  at %s(%s:%d)".formatted(method(frame), frame.getFileName(), frame.getLineNumber()))
+                .toList();
+    }
+
+    /** {@code thrown}, its cause, and so on. */
+    static List<Throwable> causes(Throwable thrown) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable link = thrown; link != null && !chain.contains(link); link = link.getCause()) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    private static boolean isUsers(StackTraceElement frame) {
+        String type = frame.getClassName();
+        return !type.contains("$$")
+                && !type.contains("$Proxy")
+                && PLUMBING.stream().noneMatch(type::startsWith);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.sim.Fault;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Choice} does. */
+public enum Move {
+    STEP(null),
+    TIMER(null),
+    /** Ends a run in which only faults are left. It is not a step. */
+    FINISH(null),
+    CRASH(Fault.CRASH),
+    LOSE_REQUEST(Fault.LOST_REQUEST),
+    LOSE_REPLY(Fault.LOST_REPLY),
+    DUPLICATE(Fault.DUPLICATE),
+    DELAY(Fault.LATE_DELIVERY),
+    DISCONNECT(Fault.LOST_CONNECTION),
+    DISCONNECT_BEFORE_REPLY(Fault.LOST_CONNECTION),
+    PAUSE(Fault.PAUSE);
+
+    private final @Nullable Fault fault;
+
+    Move(@Nullable Fault fault) {
+        this.fault = fault;
+    }
+
+    public @Nullable Fault fault() {
+        return fault;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,47 @@
+package dev.txprops.sim.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The step that a task is about to take, and the faults that could strike it instead. */
+final class Operation {
+
+    final Step.Kind kind;
+    final String target;
+    final Supplier<String> text;
+    List<Move> faults = List.of();
+    BooleanSupplier possible = () -> true;
+    Supplier<String> obstacle = () -> "";
+
+    @Nullable
+    StackTraceElement origin;
+
+    Operation(Step.Kind kind, String target, Supplier<String> text) {
+        this.kind = kind;
+        this.target = target;
+        this.text = text;
+    }
+
+    /** Offers those of {@code moves} that {@code node} allows. */
+    Operation risking(SimNode node, Move... moves) {
+        if (!node.faults.isEmpty()) {
+            faults = new ArrayList<>(moves.length);
+            for (Move move : moves) {
+                if (node.faults.contains(move.fault())) {
+                    faults.add(move);
+                }
+            }
+        }
+        return this;
+    }
+
+    /** Holds the step back until {@code possible}; {@code obstacle} completes "waits for ...". */
+    Operation onlyWhen(BooleanSupplier possible, Supplier<String> obstacle) {
+        this.possible = possible;
+        this.obstacle = obstacle;
+        return this;
+    }
+}

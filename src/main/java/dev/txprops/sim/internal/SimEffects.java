@@ -1,0 +1,44 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.sim.Effects;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The receiver of irreversible effects. */
+final class SimEffects implements Effects {
+    private final Engine engine;
+    private final String name;
+    private final long resource;
+    private final Map<String, String> received = new LinkedHashMap<>();
+
+    SimEffects(Engine engine, String name) {
+        this.engine = engine;
+        this.name = name;
+        this.resource = engine.newResource();
+        engine.inspectables.add(state -> state.tables()
+                .add(new State.Table(
+                        name,
+                        "effects",
+                        List.of("key", "message"),
+                        received.entrySet().stream()
+                                .map(effect -> List.of(effect.getKey(), effect.getValue()))
+                                .toList())));
+    }
+
+    @Override
+    public void emit(String key, String message) {
+        engine.step(
+                engine.actor("emit an effect"),
+                new Operation(Step.Kind.EFFECT, name, () -> "emit " + key + " \"" + message + "\""));
+        engine.changed(resource);
+        engine.result(received.putIfAbsent(key, message) == null ? "sent for good" : "dropped as a repeat");
+    }
+
+    @Override
+    public Map<String, String> received() {
+        engine.reads |= resource;
+        return Collections.unmodifiableMap(received);
+    }
+}

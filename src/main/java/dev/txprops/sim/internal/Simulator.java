@@ -1,0 +1,84 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.port.KeyValueStore;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.World;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs worlds one after another, reusing threads and database files. Use one from one thread at a time. */
+public final class Simulator implements AutoCloseable {
+    private final @Nullable KeyValueStore backend;
+    private Deque<Carrier> idle = new ArrayDeque<>();
+    private DatabaseFiles files = new DatabaseFiles();
+
+    public Simulator() {
+        this.backend = null;
+    }
+
+    /** Sends every world's key-value commands to {@code backend}, in place of a fresh {@link InMemoryStore}. */
+    public Simulator(KeyValueStore backend) {
+        this.backend = backend;
+    }
+
+    /**
+     * Builds a world and runs it.
+     *
+     * @throws Inconclusive if the scenario has a mistake
+     */
+    public Trace run(Consumer<World> wiring, Rules rules, Scheduler scheduler) {
+        return run(wiring, rules, scheduler, false);
+    }
+
+    /** As {@link #run}, but slower: each step also has the state after it and the code that took it. */
+    public Trace runInDetail(Consumer<World> wiring, Rules rules, Scheduler scheduler) {
+        return run(wiring, rules, scheduler, true);
+    }
+
+    private Trace run(Consumer<World> wiring, Rules rules, Scheduler scheduler, boolean detailed) {
+        Engine engine = new Engine(rules, scheduler, detailed, idle);
+        SimWorld world = new SimWorld(engine, files, backend);
+        try {
+            wire(wiring, world);
+            return engine.run();
+        } finally {
+            if (engine.baton.abandoned()) {
+                close();
+                idle = new ArrayDeque<>();
+                files = new DatabaseFiles();
+            } else {
+                world.closeStores();
+                files.endRun();
+            }
+        }
+    }
+
+    private static void wire(Consumer<World> wiring, World world) {
+        try {
+            wiring.accept(world);
+        } catch (Inconclusive mistake) {
+            throw mistake;
+        } catch (RuntimeException failure) {
+            throw new Inconclusive("the wiring failed: " + String.join("\n", Frames.describe(failure)));
+        }
+    }
+
+    @Override
+    public void close() {
+        for (Carrier carrier : idle) {
+            carrier.engine = null;
+            carrier.turn.grant();
+        }
+        try {
+            for (Carrier carrier : idle) {
+                carrier.join();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        idle.clear();
+        files.close();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.txprops.sim.internal;
+
+import java.util.List;
+
+/** The world between two steps: committed data, and what is held. */
+public record State(List<Table> tables, List<Hold> holds) {
+    static final State UNKNOWN = new State(List.of(), List.of());
+
+    /** A SQL table, the keys of a key-value store, the effects received, or a history. */
+    public record Table(String store, String name, List<String> columns, List<List<String>> rows) {}
+
+    /** A lock, a lease, a watch or a highlighted condition that is in force on a lane. */
+    public record Hold(String lane, String label) {}
+}

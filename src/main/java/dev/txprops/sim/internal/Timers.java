@@ -1,0 +1,71 @@
+package dev.txprops.sim.internal;
+
+import dev.txprops.sim.Fault;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Virtual time, in milliseconds, and what is due when. */
+final class Timers {
+    /** {@code event} completes "300 ms pass: ...". */
+    record Timer(String name, SimNode owner, long deadline, String event, Runnable action) {}
+
+    private final List<Timer> timers = new ArrayList<>();
+    private long now;
+
+    long now() {
+        return now;
+    }
+
+    Timer add(String name, SimNode owner, Duration delay, String event, Runnable action) {
+        Timer timer = new Timer(name, owner, now + Math.max(0, delay.toMillis()), event, action);
+        timers.add(timer);
+        // By name on a tie: the order in which two independent steps set their timers must not show.
+        timers.sort(Comparator.comparingLong(Timer::deadline).thenComparing(Timer::name));
+        return timer;
+    }
+
+    void cancel(@Nullable Timer timer) {
+        timers.remove(timer);
+    }
+
+    boolean any() {
+        return !timers.isEmpty();
+    }
+
+    /** Offers one pause for each deadline, as a pause fires every timer up to its own. */
+    void addPauses(List<Choice> choices) {
+        long last = -1;
+        for (Timer timer : timers) {
+            if (timer.deadline > last && timer.owner.faults.contains(Fault.PAUSE)) {
+                choices.add(new Choice(timer.name, Move.PAUSE));
+                last = timer.deadline;
+            }
+        }
+    }
+
+    Timer timer(Choice choice) {
+        return timers.stream()
+                .filter(timer -> choice.move() == Move.TIMER || timer.name.equals(choice.actor()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    String describe(Timer last) {
+        return (last.deadline - now) + " ms pass: "
+                + timers.stream()
+                        .filter(timer -> timer.deadline <= last.deadline)
+                        .map(Timer::event)
+                        .collect(Collectors.joining("; "));
+    }
+
+    void advanceTo(Timer last) {
+        now = last.deadline;
+        while (any() && timers.get(0).deadline <= now) {
+            timers.remove(0).action.run();
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.txprops.sim.internal;
+
+import java.util.List;
+
+/**
+ * How a run failed.
+ *
+ * @param details the values that broke the invariant, who waits for what, or a stack trace; a line each
+ * @param loopLength in an endless run, how many of the last steps repeat for ever; otherwise 0
+ */
+public record Violation(String invariant, List<String> details, int loopLength) {
+    public static final String NO_EXCEPTION = "no unexpected exception";
+    public static final String EVERY_ACTOR_ENDS = "every actor ends";
+}
