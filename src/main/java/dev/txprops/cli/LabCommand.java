@@ -1,0 +1,10 @@
+package dev.txprops.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "lab",
+        description = "Measure what the protocols cost.",
+        footer = "%nExample:%n  txprops lab contention",
+        subcommands = {LabSagaOrderCommand.class, LabSagaStylesCommand.class, LabContentionCommand.class})
+final class LabCommand {}

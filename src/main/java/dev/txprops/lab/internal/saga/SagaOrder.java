@@ -1,0 +1,115 @@
+package dev.txprops.lab.internal.saga;
+
+import static dev.txprops.catalogue.lending.LendingStep.CHARGE;
+import static dev.txprops.catalogue.lending.LendingStep.COUNT;
+import static dev.txprops.catalogue.lending.LendingStep.NOTIFY;
+import static dev.txprops.catalogue.lending.LendingStep.RESERVE;
+
+import dev.txprops.catalogue.lending.LedgerAction;
+import dev.txprops.catalogue.lending.LendingStep;
+import dev.txprops.lab.internal.TextTable;
+import dev.txprops.report.internal.Plain;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What cannot be taken back: fails each step of a saga in turn, and counts what is left in the stores and the mail. */
+public final class SagaOrder {
+    /** The message sent early, and sent last. */
+    public static final List<List<LendingStep>> STANDARD =
+            List.of(List.of(RESERVE, NOTIFY, CHARGE, COUNT), List.of(RESERVE, CHARGE, COUNT, NOTIFY));
+
+    /**
+     * One saga that walked back.
+     *
+     * @param failAt the step that failed, from 1
+     */
+    public record Row(
+            String order, int failAt, int completed, int compensations, int irreversible, int corrections, int sent) {}
+
+    private SagaOrder() {}
+
+    /** Reads the four step names, each once, between commas. */
+    public static List<LendingStep> parse(String names) {
+        List<LendingStep> all = List.of(LendingStep.values());
+        String hint = "; name each of " + spell(all) + " once";
+        List<LendingStep> order = new ArrayList<>();
+        for (String name : names.split(",", -1)) {
+            LendingStep step = all.stream()
+                    .filter(known -> known.name().equalsIgnoreCase(name.strip()))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "unknown step \"" + Plain.line(name.strip()) + "\" in --order" + hint));
+            if (order.contains(step)) {
+                throw new IllegalArgumentException("--order repeats " + step + hint);
+            }
+            order.add(step);
+        }
+        List<LendingStep> missing =
+                all.stream().filter(step -> !order.contains(step)).toList();
+        if (!missing.isEmpty()) {
+            throw new IllegalArgumentException("--order lacks " + spell(missing) + hint);
+        }
+        return order;
+    }
+
+    /** Runs one saga for each order and each step that can fail. */
+    public static List<Row> run(List<List<LendingStep>> orders) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        for (List<LendingStep> order : orders) {
+            for (int failAt = 1; failAt <= order.size(); failAt++) {
+                rows.add(run(order, failAt));
+            }
+        }
+        return rows;
+    }
+
+    private static Row run(List<LendingStep> order, int failAt) throws IOException {
+        try (Library library = new Library(order.get(failAt - 1)::equals)) {
+            library.orchestrate(order);
+            List<String> sent = library.sent();
+            return new Row(
+                    spell(order),
+                    failAt,
+                    library.entries("done", order.stream()),
+                    library.entries("undone", order.stream().filter(step -> !step.irreversible())),
+                    Collections.frequency(sent, LedgerAction.NOTICE),
+                    Collections.frequency(sent, LedgerAction.CORRECTION),
+                    sent.size());
+        }
+    }
+
+    /** A table for each order, with its totals. */
+    public static String text(List<Row> rows) {
+        return rows.stream()
+                .collect(Collectors.groupingBy(Row::order, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(SagaOrder::table)
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    private static String table(List<Row> rows) {
+        List<LendingStep> order = parse(rows.get(0).order);
+        return "%s: %s in all, at worst %s\n\n%s"
+                .formatted(
+                        rows.get(0).order.replace(",", ", "),
+                        Plain.count(rows.stream().mapToInt(Row::irreversible).sum(), "irreversible effect"),
+                        Plain.count(
+                                rows.stream().mapToInt(Row::compensations).max().orElseThrow(), "compensation"),
+                        new TextTable<>(rows)
+                                .words("fails at", row -> row.failAt + " " + order.get(row.failAt - 1))
+                                .figures("completed", Row::completed)
+                                .figures("compensations", Row::compensations)
+                                .figures("irreversible", Row::irreversible)
+                                .figures("corrections", Row::corrections)
+                                .figures("sent", Row::sent));
+    }
+
+    private static String spell(List<LendingStep> steps) {
+        return steps.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.txprops.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.report.internal.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One call of {@code txprops lab}, in this process. */
+record LabCall(int exitCode, String out, String err) {
+    static LabCall of(String arguments) {
+        return with(("lab " + arguments).split(" ", -1));
+    }
+
+    static LabCall with(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode = Main.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments);
+        return new LabCall(exitCode, out.toString(), err.toString());
+    }
+
+    JsonNode json() throws IOException {
+        assertThat(exitCode).as(err).isZero();
+        return Json.MAPPER.readTree(out);
+    }
+
+    /** The named fields of each JSON row, between commas. */
+    List<String> rows(String fields) throws IOException {
+        return json().required("rows")
+                .valueStream()
+                .map(row -> Stream.of(fields.split(","))
+                        .map(field -> row.required(field).asText())
+                        .collect(Collectors.joining(",")))
+                .toList();
+    }
+
+    void assertRefused(int expectedCode, String cause) {
+        assertThat(exitCode).as(err).isEqualTo(expectedCode);
+        assertThat(out).isEmpty();
+        assertThat(err.lines()).singleElement().asString().contains(cause);
+    }
+}

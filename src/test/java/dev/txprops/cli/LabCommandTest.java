@@ -1,0 +1,102 @@
+package dev.txprops.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class LabCommandTest {
+    private static final String SAGA_FIELDS = "failAt,completed,compensations,irreversible,corrections,sent";
+
+    private static List<String> reference() throws IOException {
+        try (InputStream csv = LabCommandTest.class.getResourceAsStream("/dev/txprops/lab/contention.csv")) {
+            return new String(csv.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
+        }
+    }
+
+    static Stream<String> referenceRows() throws IOException {
+        return reference().stream().skip(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("referenceRows")
+    void contentionReproducesTheReferenceRow(String row) throws IOException {
+        String call = "contention --json --scheme %s --clients %s --branches %s --limit %s --jobs %s --think %s"
+                + " --block %s --seed %s";
+
+        assertThat(LabCall.of(call.formatted((Object[]) row.split(",")))
+                        .rows(reference().get(0)))
+                .containsExactly(row);
+    }
+
+    @Test
+    void contentionWithNoOptionGivesTheStandardTables() throws IOException {
+        assertThat(LabCall.of("contention --json").rows(reference().get(0)))
+                .isEqualTo(reference().subList(1, 12));
+    }
+
+    @Test
+    void contentionWithNoSchemeComparesAllThree() throws IOException {
+        assertThat(LabCall.of("contention --json --clients 3").rows("scheme,clients"))
+                .containsExactly("atomic,3", "watch,3", "lock,3");
+    }
+
+    @Test
+    void notifyingEarlyLeavesIrreversibleEffectsAndNotifyingLastDoesNot() throws IOException {
+        assertThat(LabCall.of("saga-order --json").rows("order," + SAGA_FIELDS))
+                .containsExactly(
+                        "reserve,notify,charge,count,1,0,0,0,0,0",
+                        "reserve,notify,charge,count,2,1,1,0,0,0",
+                        "reserve,notify,charge,count,3,2,1,1,1,2",
+                        "reserve,notify,charge,count,4,3,2,1,1,2",
+                        "reserve,charge,count,notify,1,0,0,0,0,0",
+                        "reserve,charge,count,notify,2,1,1,0,0,0",
+                        "reserve,charge,count,notify,3,2,2,0,0,0",
+                        "reserve,charge,count,notify,4,3,3,0,0,0");
+    }
+
+    @Test
+    void anOrderMayBeAnyOneInAnySpacingAndCase() throws IOException {
+        assertThat(LabCall.with("lab", "saga-order", "--json", "--order", "Notify, count ,CHARGE,reserve")
+                        .rows(SAGA_FIELDS))
+                .containsExactly("1,0,0,0,0,0", "2,1,0,1,1,2", "3,2,1,1,1,2", "4,3,2,1,1,2");
+    }
+
+    @Test
+    void theTwoStylesDoTheSameWorkWithDifferentWiring() throws IOException {
+        assertThat(LabCall.of("saga-styles --json").rows("style,steps,sent,flowPlaces,references,changedOnInsert"))
+                .containsExactly("orchestration,4,1,1,4,1", "choreography,4,1,4,6,2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            contention --clients 0                          | --clients must be at least 1, not 0
+            contention --clients 10001                      | --clients must be at most 10000
+            contention --clients many                       | is not an int
+            contention --branches 0                         | --branches must be at least 1
+            contention --limit 9                            | --limit 9 is below 10
+            contention --jobs 0                             | --jobs must be at least 1
+            contention --clients 10000 --jobs 1000000       | --clients times --jobs must be at most 1000000
+            contention --think -1                           | --think must be at least 0
+            contention --block 0                            | --block must be at least 1
+            contention --seed 4294967296                    | --seed must be at most 4294967295
+            contention --scheme mutex                       | but was 'mutex'
+            contention --think 2147483647                   | the run needs over 20000000 ticks
+            saga-order --order reserve,charge,count,email   | unknown step "email"
+            saga-order --order reserve,charge,charge,notify | --order repeats charge
+            saga-order --order reserve,charge               | --order lacks count,notify
+            saga-order --order=                             | unknown step ""
+            """)
+    void badInputGetsOneLineThatNamesTheCause(String arguments, String cause) {
+        LabCall.of(arguments).assertRefused(Main.WRONG_CALL, cause);
+    }
+}
