@@ -72,6 +72,13 @@
       <version>8.0.2</version>
       <optional>true</optional>
     </dependency>
+    <!-- Jedis would bring 1.7, which cannot find slf4j-nop 2 and says so on every run. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.19</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
