@@ -79,10 +79,12 @@ final class Director {
         List<Choice> risks = new ArrayList<>();
         boolean mayFail = !draining && faults < engine.rules.maxFaults();
         Task preferred = null;
+        boolean onlyStragglers = true;
         for (Task task : engine.tasks) {
             Operation operation = task.pending;
             if (operation != null && operation.possible.getAsBoolean()) {
                 enabled.add(task.step);
+                onlyStragglers &= task.straggling;
                 if (preferred == null || rank(task) < rank(preferred)) {
                     preferred = task;
                 }
@@ -99,6 +101,9 @@ final class Director {
             enabled.remove(preferred.step);
             enabled.add(0, preferred.step);
         }
+        if (preferred != null && onlyStragglers && !draining && engine.timers.any()) {
+            enabled.add(Choice.TIMER);
+        }
         if (mayFail) {
             enabled.addAll(risks);
             for (SimNode node : engine.nodes) {
@@ -106,7 +111,7 @@ final class Director {
                     enabled.add(new Choice(node.name(), Move.CRASH));
                 }
             }
-            if (preferred != null) {
+            if (!onlyStragglers) {
                 engine.timers.addPauses(enabled);
             }
         }
@@ -136,6 +141,7 @@ final class Director {
                 lastStrand = task.strand;
                 task.strand.lastStep = trace.entries.size();
                 task.chosen = choice.move();
+                task.straggling = false;
                 task.node.active = true;
                 engine.wake(task);
             }

@@ -144,7 +144,7 @@ final class Engine {
     void wake(Task task) {
         task.pending = null;
         task.waitsFor = null;
-        if (!ready.contains(task)) {
+        if (!task.ended && !ready.contains(task)) {
             ready.add(task);
         }
     }
@@ -208,6 +208,7 @@ final class Engine {
             return;
         }
         tasks.remove(task);
+        task.ended = true;
         if (task.killed) {
             if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
                 swallowedCrash(task);
@@ -254,6 +255,7 @@ final class Engine {
             if (++task.killsThrown > MOST_KILLS) {
                 swallowedCrash(task);
                 tasks.remove(task);
+                task.ended = true;
                 baton.strand();
             }
             throw new Killed();

@@ -7,6 +7,9 @@ package dev.txprops.sim.internal;
 public record Footprint(long reads, long writes) {
     static final long EVERYTHING = -1L;
 
+    /** Conflicts with every step. */
+    public static final Footprint GLOBAL = new Footprint(EVERYTHING, EVERYTHING);
+
     /** Whether the order of the two steps can matter. */
     public boolean conflictsWith(Footprint other) {
         return (writes & (other.reads | other.writes)) != 0 || (reads & other.writes) != 0;

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Fault;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Choice} does. */
@@ -23,6 +24,14 @@ public enum Move {
 
     Move(@Nullable Fault fault) {
         this.fault = fault;
+    }
+
+    /** The move that prints as {@code name}, in any letter case. */
+    public static Move named(String name) {
+        return Stream.of(values())
+                .filter(move -> move.toString().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no move \"" + name + "\""));
     }
 
     public @Nullable Fault fault() {

@@ -36,7 +36,7 @@ final class Service extends Endpoint {
 
     /** A request that nobody waits for. */
     private void stray(Task caller, Request request, String how) {
-        post(caller.nextMessage(), request, how, () -> unheard(request, serve(request)));
+        post(caller.nextMessage(), request, how, () -> unheard(request, serve(request))).straggling = true;
     }
 
     private void unheard(Request request, Call call) {

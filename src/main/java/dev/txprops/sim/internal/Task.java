@@ -31,6 +31,10 @@ final class Task {
     Runnable onCrash = () -> {};
 
     Move chosen = Move.STEP;
+    /** Whether it is a late or duplicated call that is still in flight, and so may outlast any timer. */
+    boolean straggling;
+
+    boolean ended;
     boolean killed;
     boolean metFault;
     int killsThrown;

@@ -1,0 +1,43 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.Violation;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every search rests on this: the same workload and choices give the same run. */
+public final class Determinism {
+    private Determinism() {}
+
+    /** Throws unless {@code second}, which replayed the choices of {@code first}, did the same. */
+    static void require(Trace first, Trace second) {
+        List<String> once = lines(first);
+        List<String> again = lines(second);
+        for (int i = 0; i < Math.min(once.size(), again.size()); i++) {
+            if (!once.get(i).equals(again.get(i))) {
+                throw broken(i + 1, once.get(i), again.get(i));
+            }
+        }
+    }
+
+    public static Inconclusive broken(int step, Object once, Object again) {
+        return new Inconclusive("""
+                the scenario is not deterministic: two runs with the same choices differ at step %d.
+                  first:  %s
+                  second: %s
+                Likely causes: the real clock, Math.random or UUID.randomUUID (take them from the World), SQLite's \
+                random() or current_timestamp, the order of a HashSet or HashMap of objects without a hashCode, a \
+                workload that the run changes, or a static or captured variable that outlives a run.""".formatted(step, once, again));
+    }
+
+    private static List<String> lines(Trace trace) {
+        Violation violation = trace.violation();
+        String end = violation == null ? "the run ends" : "\"" + violation.invariant() + "\" is broken";
+        return Stream.concat(
+                        trace.steps().stream()
+                                .map(step -> step.summary() + (step.notes().isEmpty() ? "" : " " + step.notes())),
+                        Stream.of(end))
+                .toList();
+    }
+}

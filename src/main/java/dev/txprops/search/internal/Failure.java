@@ -1,0 +1,22 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.Violation;
+import java.util.Optional;
+
+/** A run that broke an invariant. */
+public record Failure(Workload workload, Trace trace, Violation violation, Size size) {
+    /** Empty if the run broke nothing. */
+    public static Optional<Failure> of(Workload workload, Trace trace) {
+        return Optional.ofNullable(trace.violation())
+                .map(violation -> new Failure(workload, trace, violation, Size.of(trace.choices())));
+    }
+
+    public String invariant() {
+        return violation.invariant();
+    }
+
+    boolean isEndless() {
+        return violation.loopLength() > 0;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Scheduler;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows an edited schedule in spirit. An edit renumbers later calls, so a choice that names a handler stands for
+ * whatever its actor does next; and time passes when it must, without using a choice up.
+ */
+public final class LooseReplay implements Scheduler {
+    private final Deque<Choice> choices;
+
+    public LooseReplay(List<Choice> choices) {
+        this.choices = new ArrayDeque<>(choices);
+    }
+
+    @Override
+    public Choice pick(List<Choice> enabled) {
+        while (!choices.isEmpty()) {
+            Choice wanted = choices.element();
+            Choice match = enabled.contains(wanted) ? wanted : alike(wanted, enabled);
+            if (match == null && enabled.get(0).move() == Move.TIMER) {
+                break;
+            }
+            choices.remove();
+            if (match != null) {
+                return match;
+            }
+        }
+        return enabled.get(0);
+    }
+
+    private static @Nullable Choice alike(Choice wanted, List<Choice> enabled) {
+        String strand = wanted.strand();
+        for (Choice choice : enabled) {
+            if (choice.move() == wanted.move()
+                    && wanted.move() != Move.CRASH
+                    && choice.strand().equals(strand)) {
+                return choice;
+            }
+        }
+        return null;
+    }
+}

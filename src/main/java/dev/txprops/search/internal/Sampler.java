@@ -1,0 +1,43 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.Replay;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Scheduler;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.Trace;
+import java.util.Optional;
+
+/** Runs generated cases one at a time and keeps their tally. The suite and the command line both come through here. */
+public final class Sampler {
+    private static final int REPEAT_THE_FIRST = 8;
+    private static final int REPEAT_ONE_IN = 100;
+
+    private final Simulator simulator;
+    private final Subject subject;
+    private final Tally tally = new Tally();
+
+    public Sampler(Simulator simulator, Subject subject) {
+        this.simulator = simulator;
+        this.subject = subject;
+    }
+
+    /**
+     * Runs case number {@code index}. Some cases, and every failure, run twice, to catch what is not deterministic.
+     *
+     * @throws Inconclusive if the scenario has a mistake
+     */
+    public Optional<Failure> run(long index, Workload workload, Rules rules, Scheduler scheduler) {
+        Trace trace = simulator.run(workload.wiring(), rules.having(tally::hasSeen), scheduler);
+        tally.add(trace);
+        if (trace.violation() != null || index < REPEAT_THE_FIRST || index % REPEAT_ONE_IN == 0) {
+            Determinism.require(
+                    trace, simulator.run(subject.reloaded(workload).wiring(), rules, new Replay(trace.schedule())));
+        }
+        return Failure.of(workload, trace);
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+}

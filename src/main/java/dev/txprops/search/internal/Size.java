@@ -1,0 +1,52 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.internal.Choice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * How much a reader has to take in. Sizes compare field by field.
+ *
+ * @param switches how often the story moves from one actor to another; a call stays with its caller
+ * @param disorder how many pairs of actors first appear against the order of their names
+ * @param lateness the sum of the faults' positions: a fault reads best right after what made it matter
+ */
+public record Size(int steps, int faults, int switches, int disorder, int lateness) implements Comparable<Size> {
+    private static final Comparator<Size> ORDER = Comparator.comparingInt(Size::steps)
+            .thenComparingInt(Size::faults)
+            .thenComparingInt(Size::switches)
+            .thenComparingInt(Size::disorder)
+            .thenComparingInt(Size::lateness);
+
+    public static Size of(List<Choice> choices) {
+        List<String> cast = new ArrayList<>();
+        String last = "";
+        int faults = 0;
+        int switches = 0;
+        int disorder = 0;
+        int lateness = 0;
+        for (int i = 0; i < choices.size(); i++) {
+            Choice choice = choices.get(i);
+            faults += choice.isFault() ? 1 : 0;
+            lateness += choice.isFault() ? i : 0;
+            String strand = choice.strand();
+            if (!strand.isEmpty() && !strand.equals(last)) {
+                switches += last.isEmpty() ? 0 : 1;
+                last = strand;
+                if (!cast.contains(strand)) {
+                    disorder += (int) cast.stream()
+                            .filter(earlier -> earlier.compareTo(strand) > 0)
+                            .count();
+                    cast.add(strand);
+                }
+            }
+        }
+        return new Size(choices.size(), faults, switches, disorder, lateness);
+    }
+
+    @Override
+    public int compareTo(Size other) {
+        return ORDER.compare(this, other);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.internal.Rules;
+import java.util.List;
+
+/** A scenario, as a search sees it. */
+public interface Subject {
+    String name();
+
+    Rules rules();
+
+    /** Workloads that are small enough to search to the end, the smallest first. */
+    List<Workload> smallWorkloads();
+
+    /** One workload for each seed, depending on nothing else. Any thread may ask. */
+    List<Workload> generate(List<Long> seeds);
+
+    /** The workload as a replay would get it back from a file. */
+    Workload reloaded(Workload workload);
+}
