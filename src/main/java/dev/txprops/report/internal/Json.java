@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
 
 /** The one JSON dialect: ASCII, indented, the same bytes on every system. It never takes a class name from the data. */
 public final class Json {
@@ -20,14 +21,28 @@ public final class Json {
 
     private Json() {}
 
-    public static String write(Object document) throws JsonProcessingException {
+    public static String write(Object document) {
         DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("");
-        return MAPPER.writer(new DefaultPrettyPrinter(separators)
-                        .withObjectIndenter(indenter)
-                        .withArrayIndenter(indenter))
-                .writeValueAsString(document);
+        try {
+            return MAPPER.writer(new DefaultPrettyPrinter(separators)
+                            .withObjectIndenter(indenter)
+                            .withArrayIndenter(indenter))
+                    .writeValueAsString(document);
+        } catch (JsonProcessingException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Why a document was refused, on one line and without Jackson's advice to programmers. */
+    public static String reason(JsonProcessingException failure) {
+        Throwable cause = failure.getCause();
+        String message =
+                cause != null && cause.getMessage() != null ? cause.getMessage() : failure.getOriginalMessage();
+        int line = failure.getLocation() == null ? 0 : failure.getLocation().getLineNr();
+        return message.replaceFirst("(?s)( \\((index|class|code|for|start) |: was expecting|\n).*", "")
+                + (line > 0 ? " (line " + line + ")" : "");
     }
 }

@@ -1,0 +1,155 @@
+package dev.txprops.jqwik;
+
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.World;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
+/**
+ * Code under test, its generated inputs, its faults and its invariants. A scenario is immutable, and several may be
+ * checked at once. Only txprops implements this interface.
+ *
+ * <p>The <em>wiring</em> builds a fresh {@link World} for each run, and must keep nothing from one run to the next. A
+ * <em>workload</em> is made of records, lists, enums and plain values, so that a counterexample file can hold it.
+ *
+ * @param <W> the type of a workload
+ */
+public interface Scenario<W> {
+    /**
+     * Describes a scenario whose workload jqwik generates.
+     *
+     * @param <W> the type of a workload
+     * @param name a name such as {@code shop/checkout}; the part before the slash is its family
+     * @param type the class of a workload, to read one back from a file
+     * @param workloads generates and shrinks them
+     * @param wiring builds the world for one workload
+     * @return a scenario with no faults, which is expected to hold
+     */
+    static <W> Scenario<W> of(String name, Class<W> type, Arbitrary<W> workloads, BiConsumer<World, W> wiring) {
+        return Definition.create(name, type, null, workloads, wiring);
+    }
+
+    /**
+     * Describes a scenario whose workload is a list. For a list of lists, wrap the inner one in a record.
+     *
+     * @param <E> the type of an element
+     * @param name the scenario's name
+     * @param elementType the class of an element
+     * @param workloads generates and shrinks the lists
+     * @param wiring builds the world for one list
+     * @return a scenario with no faults, which is expected to hold
+     */
+    static <E> Scenario<List<E>> ofList(
+            String name, Class<E> elementType, Arbitrary<List<E>> workloads, BiConsumer<World, List<E>> wiring) {
+        return Definition.create(name, List.class, elementType, workloads, wiring);
+    }
+
+    /**
+     * Describes a scenario with no workload: only the schedule and the faults vary.
+     *
+     * @param name the scenario's name
+     * @param wiring builds the world
+     * @return a scenario with no faults, which is expected to hold
+     */
+    static Scenario<?> of(String name, Consumer<World> wiring) {
+        return of(name, String.class, Arbitraries.just(""), (world, none) -> wiring.accept(world))
+                .withSmallWorkloads(List.of(""));
+    }
+
+    /** {@return the scenario's name} */
+    String name();
+
+    /**
+     * Allows faults everywhere. Each must fire in some run, or a check is inconclusive.
+     *
+     * @param faults the faults, in place of any given before
+     * @return the changed scenario
+     */
+    Scenario<W> withFaults(Fault... faults);
+
+    /**
+     * Bounds the faults of one run.
+     *
+     * @param faults the most that may strike; 3 by default
+     * @return the changed scenario
+     */
+    Scenario<W> withMaxFaults(int faults);
+
+    /**
+     * Bounds the length of one run. From half the limit on, faults stop and the schedule is fair.
+     *
+     * @param steps the limit, from 100 to 100,000; 2,000 by default
+     * @return the changed scenario
+     */
+    Scenario<W> withStepLimit(int steps);
+
+    /**
+     * Names workloads for the exhaustive search and for the shrinker to try. One generated run in four uses them too.
+     *
+     * @param workloads a few, the smallest first
+     * @return the changed scenario
+     */
+    Scenario<W> withSmallWorkloads(List<W> workloads);
+
+    /**
+     * Describes the scenario for listings and pages.
+     *
+     * @param summary one line
+     * @return the changed scenario
+     */
+    Scenario<W> withSummary(String summary);
+
+    /**
+     * Marks the scenario as broken on purpose: a check then searches for this invariant alone, and expects it to fail.
+     *
+     * @param invariant the invariant's name
+     * @return the changed scenario
+     */
+    Scenario<W> breaking(String invariant);
+
+    /**
+     * Adds the moral that follows a counterexample.
+     *
+     * @param lesson why the bug happens
+     * @param fix how to mend it
+     * @return the changed scenario
+     */
+    Scenario<W> withLesson(String lesson, String fix);
+
+    /** {@return workloads with their schedules, for a parameter of a jqwik property} */
+    Arbitrary<Run> runs();
+
+    /**
+     * As {@link #check(Search)}, with {@link Search#random()}.
+     *
+     * @return what was searched
+     */
+    default Result check() {
+        return check(Search.random());
+    }
+
+    /**
+     * Searches the scenario, from a plain test. A failure is shrunk and saved.
+     *
+     * @param search how
+     * @return what was searched, if the verdict is the expected one
+     * @throws AssertionError if it is not; the message tells the story
+     * @throws Inconclusive if there is no verdict
+     */
+    Result check(Search search);
+
+    /**
+     * Pins a counterexample as a regression test: runs its workload and choices once, under every invariant.
+     *
+     * @param file a file that a check of this scenario saved
+     * @throws AssertionError if the run breaks an invariant
+     * @throws IllegalArgumentException if the file cannot be read, or is another scenario's
+     */
+    void replay(Path file);
+}

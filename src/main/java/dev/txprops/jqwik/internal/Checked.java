@@ -1,0 +1,106 @@
+package dev.txprops.jqwik.internal;
+
+import dev.txprops.jqwik.Result;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.search.internal.Exhaustive;
+import dev.txprops.search.internal.Size;
+import dev.txprops.search.internal.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of checking one scenario.
+ *
+ * @param tally of the generated runs
+ * @param doubt why there is no verdict; null if there is one
+ */
+public record Checked(
+        Definition<?> scenario,
+        Tally tally,
+        List<Exhaustive.Coverage> coverage,
+        @Nullable Finding finding,
+        @Nullable String doubt,
+        long millis)
+        implements Result {
+    public Verdict verdict() {
+        return finding != null ? Verdict.FALSIFIED : doubt != null ? Verdict.INCONCLUSIVE : Verdict.HOLDS;
+    }
+
+    /** A broken scenario must fail through its own invariant, not through some exception. */
+    public boolean isAsExpected() {
+        return finding == null
+                ? verdict() == scenario.expected()
+                : finding.saved().invariant().equals(scenario.rules().invariant());
+    }
+
+    @Override
+    public long runs() {
+        return tally.runs()
+                + coverage.stream().mapToLong(Exhaustive.Coverage::runs).sum();
+    }
+
+    @Override
+    public boolean searchedToTheEnd() {
+        return !coverage.isEmpty() && coverage.stream().allMatch(Exhaustive.Coverage::isComplete);
+    }
+
+    /** What follows the verdict on its line. */
+    public String gist() {
+        if (finding != null) {
+            Size size = finding.size();
+            return finding.saved().invariant() + ": " + Plain.count(size.steps(), "step")
+                    + (size.faults() > 0 ? ", " + Plain.count(size.faults(), "fault") : "")
+                    + (finding.provedShortest() ? ", proved shortest" : "");
+        }
+        if (doubt != null) {
+            return "after " + Plain.count(runs(), "run");
+        }
+        long faults =
+                tally.faults().values().stream().mapToLong(Long::longValue).sum();
+        return "in " + Plain.count(tally.runs(), "generated run") + " with " + Plain.count(faults, "fault")
+                + (isAsExpected()
+                        ? ""
+                        : ", but it should break \"" + scenario.rules().invariant() + "\"");
+    }
+
+    /** What a reader must know beside the verdict, a paragraph each. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        coverage.forEach(covered -> notes.add(describe(covered)));
+        if (doubt != null) {
+            notes.add(doubt);
+        }
+        if (finding == null) {
+            notes.addAll(tally.remarks());
+        }
+        return notes;
+    }
+
+    private static String describe(Exhaustive.Coverage covered) {
+        String end = covered.failure() != null
+                ? "found a failure"
+                : !covered.finished()
+                        ? "NOT finished"
+                        : covered.cutRuns() > 0
+                                ? "finished, but the bound on steps cut " + Plain.count(covered.cutRuns(), "run")
+                                : "searched to the end";
+        String workload = covered.workload().value().toString();
+        return "exhaustive, up to %s and %s: %s in %s%s"
+                .formatted(
+                        Plain.count(covered.bounds().maxFaults(), "fault"),
+                        Plain.count(covered.bounds().maxSteps(), "step"),
+                        end,
+                        Plain.count(covered.runs(), "run"),
+                        workload.isEmpty() ? "" : " of\n  " + workload);
+    }
+
+    @Override
+    public String toString() {
+        List<String> lines = new ArrayList<>(
+                Plain.wrap("", 2, scenario.name() + ": " + verdict() + (finding == null ? " " : ", ") + gist()));
+        notes().forEach(note -> lines.add(Plain.paragraph("  ", note)));
+        return String.join("\n", lines);
+    }
+}

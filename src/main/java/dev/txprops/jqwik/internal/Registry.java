@@ -1,0 +1,134 @@
+package dev.txprops.jqwik.internal;
+
+import dev.txprops.jqwik.ScenarioProvider;
+import dev.txprops.report.internal.Plain;
+import java.io.File;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The scenarios that providers offer, by name. */
+public final class Registry {
+    private final Map<String, Definition<?>> byName = new LinkedHashMap<>();
+    private final List<Definition<?>> usual = new ArrayList<>();
+
+    private Registry() {}
+
+    /** With a class path, the scenarios found there are the usual ones, and the rest can still be named. */
+    public static Registry load(@Nullable String classPath) {
+        ClassLoader own = Registry.class.getClassLoader();
+        ClassLoader loader = classPath == null
+                ? own
+                : new URLClassLoader(
+                        Stream.of(classPath.split(File.pathSeparator))
+                                .filter(entry -> !entry.isBlank())
+                                .map(Registry::url)
+                                .toArray(URL[]::new),
+                        own);
+        Registry registry = new Registry();
+        try {
+            for (ScenarioProvider provider : ServiceLoader.load(ScenarioProvider.class, loader)) {
+                provider.scenarios()
+                        .forEach(scenario -> registry.add(
+                                Definition.of(scenario), provider.getClass().getClassLoader() == loader));
+            }
+        } catch (ServiceConfigurationError | LinkageError failure) {
+            throw new IllegalArgumentException(
+                    "cannot load the scenarios: " + failure
+                            + (failure.getCause() == null ? "" : ": " + failure.getCause()),
+                    failure);
+        }
+        Settings.require(
+                !registry.usual.isEmpty(),
+                "no scenario is on the class path: name a provider in META-INF/services/"
+                        + ScenarioProvider.class.getName());
+        return registry;
+    }
+
+    private static URL url(String entry) {
+        Settings.require(Files.exists(Path.of(entry)), "the class path entry " + entry + " does not exist");
+        try {
+            return Path.of(entry).toUri().toURL();
+        } catch (MalformedURLException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    private void add(Definition<?> scenario, boolean isUsual) {
+        Settings.require(
+                byName.putIfAbsent(key(scenario.name()), scenario) == null,
+                "two scenarios are named " + scenario.name());
+        if (isUsual) {
+            usual.add(scenario);
+        }
+    }
+
+    /** The scenarios and families named; the usual ones if there are no names. */
+    public List<Definition<?>> select(List<String> names) {
+        return names.isEmpty()
+                ? List.copyOf(usual)
+                : names.stream().flatMap(this::scenarioOrFamily).distinct().toList();
+    }
+
+    private Stream<Definition<?>> scenarioOrFamily(String name) {
+        String prefix = key(name).endsWith("/") ? key(name) : key(name) + "/";
+        List<Definition<?>> family = byName.values().stream()
+                .filter(scenario -> key(scenario.name()).startsWith(prefix))
+                .toList();
+        return has(name) || family.isEmpty() ? Stream.of(named(name)) : family.stream();
+    }
+
+    public boolean has(String name) {
+        return byName.containsKey(key(name));
+    }
+
+    public Definition<?> named(String name) {
+        Definition<?> scenario = byName.get(key(name));
+        if (scenario == null) {
+            throw new IllegalArgumentException(
+                    "there is no scenario \"" + Plain.line(name) + "\"; the nearest is " + nearest(key(name)));
+        }
+        return scenario;
+    }
+
+    /** People often leave the family out, so each name is also compared without it. */
+    private String nearest(String name) {
+        return byName.values().stream()
+                .map(Definition::name)
+                .min(Comparator.comparingInt(known ->
+                        Math.min(distance(name, known), distance(name, known.substring(known.indexOf('/') + 1)))))
+                .orElseThrow();
+    }
+
+    /** Levenshtein's. */
+    private static int distance(String from, String to) {
+        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 0; i < from.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 1; j < row.length; j++) {
+                int replace = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
+    }
+
+    private static String key(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.txprops.jqwik.internal;
+
+import dev.txprops.report.internal.Counterexample;
+import dev.txprops.report.internal.CounterexampleFile;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Json;
+import dev.txprops.report.internal.Reports;
+import dev.txprops.report.internal.SafeFiles;
+import dev.txprops.report.internal.Story;
+import dev.txprops.report.internal.Token;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a test does about a counterexample, be it a property or a plain test.
+ *
+ * @param id the test as Maven names it: Class#method
+ */
+record TestCase(String id) {
+    /** The case that {@code -Dtxprops.replay} asks for, if any. */
+    static Optional<Counterexample> requested() {
+        return Optional.ofNullable(System.getProperty("txprops.replay")).map(Token::read);
+    }
+
+    /** The case that made this test fail last time, if {@code scenario} can still run it. */
+    Optional<Counterexample> lastFailure(Definition<?> scenario) {
+        try {
+            Counterexample saved = CounterexampleFile.read(memo(scenario));
+            scenario.workloads().read(saved.workload());
+            return Optional.of(saved);
+        } catch (IllegalArgumentException missingOrOutdated) {
+            return Optional.empty();
+        }
+    }
+
+    void passed(Definition<?> scenario) {
+        try {
+            Files.deleteIfExists(memo(scenario));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Saves the failure, also for the next run to try first, and returns the error that tells its story. */
+    AssertionError failed(Definition<?> scenario, Finding finding) {
+        List<String> footer = new ArrayList<>();
+        try {
+            Path file = Reports.save(Reports.defaultFolder(), finding);
+            SafeFiles.write(memo(scenario), Json.write(finding.saved()));
+            footer.add(Reports.saved(file));
+            if (Reports.inCheckout()) {
+                footer.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));
+            }
+        } catch (IllegalArgumentException unwritable) {
+            footer.add("Not saved: " + unwritable.getMessage());
+        }
+        footer.add(Reports.debug(id, finding.saved()));
+        return told(Story.of(finding) + "\n\n" + String.join("\n", footer));
+    }
+
+    /** The story is the trace that matters; a stack of test plumbing under it would push it off the screen. */
+    static AssertionError told(String story) {
+        AssertionError error = new AssertionError("\n" + story + "\n");
+        error.setStackTrace(new StackTraceElement[0]);
+        return error;
+    }
+
+    private Path memo(Definition<?> scenario) {
+        return Path.of("target", "txprops-retry", CounterexampleFile.stem(scenario.name() + "/" + id) + ".json");
+    }
+}

@@ -1,0 +1,104 @@
+package dev.txprops.jqwik.internal;
+
+import dev.txprops.jqwik.Run;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Shrinker;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.sim.internal.Replay;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Scheduler;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.jqwik.api.Shrinkable;
+import net.jqwik.api.ShrinkingDistance;
+import org.jspecify.annotations.Nullable;
+
+/** One case of a property, and the one Shrinkable through which jqwik's loop drives the {@link Shrinker}. */
+final class Trial implements Run {
+    final Definition<?> scenario;
+    final Workload workload;
+    final Supplier<Scheduler> scheduler;
+    /** How many smaller cases led here. */
+    final int generation;
+
+    /** Null until the case has failed. */
+    @Nullable
+    Shrinker shrinker;
+
+    private final PropertyCheck property;
+    private @Nullable Trial smaller;
+
+    Trial(
+            PropertyCheck property,
+            Definition<?> scenario,
+            Workload workload,
+            Supplier<Scheduler> scheduler,
+            int generation) {
+        this.property = property;
+        this.scenario = scenario;
+        this.workload = workload;
+        this.scheduler = scheduler;
+        this.generation = generation;
+    }
+
+    @Override
+    public void check() {
+        check(scenario.rules().checking(null));
+    }
+
+    @Override
+    public void check(String invariant) {
+        check(scenario.rules().checking(invariant));
+    }
+
+    private void check(Rules rules) {
+        Optional<Failure> failure = property.run(this, rules);
+        if (failure.isPresent()) {
+            throw new AssertionError(
+                    scenario.name() + " breaks \"" + failure.get().invariant() + "\"");
+        }
+    }
+
+    Shrinkable<Run> shrinkable() {
+        return new Shrinkable<>() {
+            @Override
+            public Run value() {
+                return Trial.this;
+            }
+
+            @Override
+            public Stream<Shrinkable<Run>> shrink() {
+                return Stream.ofNullable(smaller()).map(Trial::shrinkable);
+            }
+
+            /** The shrinker has already compared the sizes. */
+            @Override
+            public ShrinkingDistance distance() {
+                return ShrinkingDistance.of(Integer.MAX_VALUE - (long) generation);
+            }
+        };
+    }
+
+    private @Nullable Trial smaller() {
+        Shrinker shared = shrinker;
+        if (smaller == null && shared != null) {
+            shared.next().ifPresent(failure -> {
+                smaller = new Trial(
+                        property,
+                        scenario,
+                        failure.workload(),
+                        () -> new Replay(failure.trace().schedule()),
+                        generation + 1);
+                smaller.shrinker = shared;
+            });
+        }
+        return smaller;
+    }
+
+    @Override
+    public String toString() {
+        return Plain.line((scenario.name() + " " + workload.value()).strip());
+    }
+}

@@ -1,0 +1,15 @@
+package dev.txprops.jqwik.internal;
+
+import java.util.Locale;
+
+/** What a check concludes. */
+public enum Verdict {
+    HOLDS,
+    FALSIFIED,
+    INCONCLUSIVE;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.txprops.jqwik.internal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.txprops.report.internal.Json;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.World;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.RandomGenerator;
+import net.jqwik.api.Shrinkable;
+import net.jqwik.api.sessions.JqwikSession;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario's workloads: generated and shrunk by jqwik, named as small, or read from a file. */
+public final class Workloads<W> {
+    /** jqwik's own default. */
+    private static final int GENERATOR_SIZE = 1000;
+
+    private static final int ONE_SMALL_IN = 4;
+    private static final int MOST_CANDIDATES = 60;
+
+    private final Class<?> type;
+    private final @Nullable Class<?> elementType;
+    private final Arbitrary<W> arbitrary;
+    private final BiConsumer<World, W> wiring;
+    private final List<Workload> small;
+
+    Workloads(
+            Class<?> type,
+            @Nullable Class<?> elementType,
+            Arbitrary<W> arbitrary,
+            BiConsumer<World, W> wiring,
+            List<W> small) {
+        this.type = type;
+        this.elementType = elementType;
+        this.arbitrary = arbitrary;
+        this.wiring = wiring;
+        this.small = small.stream().map(value -> bind(value, List::of)).toList();
+    }
+
+    Workloads<W> withSmall(List<W> small) {
+        return new Workloads<>(type, elementType, arbitrary, wiring, small);
+    }
+
+    List<Workload> small() {
+        return small;
+    }
+
+    List<Workload> generate(List<Long> seeds) {
+        return inSession(() -> {
+            RandomGenerator<W> generator = arbitrary.generator(GENERATOR_SIZE);
+            return seeds.stream()
+                    .map(Random::new)
+                    .map(random -> !small.isEmpty() && random.nextInt(ONE_SMALL_IN) == 0
+                            ? small.get(random.nextInt(small.size()))
+                            : bind(generator.next(random)))
+                    .toList();
+        });
+    }
+
+    /** The type is the scenario's, never one that the file names. */
+    public Workload read(JsonNode json) {
+        TypeFactory types = Json.MAPPER.getTypeFactory();
+        try {
+            W value = Json.MAPPER.treeToValue(
+                    json,
+                    elementType == null ? types.constructType(type) : types.constructParametricType(type, elementType));
+            Settings.require(value != null, "the workload is missing");
+            return bind(value, List::of);
+        } catch (JsonProcessingException failure) {
+            throw new IllegalArgumentException(
+                    "the workload does not fit the scenario: " + Json.reason(failure), failure);
+        }
+    }
+
+    private Workload bind(Shrinkable<W> shrinkable) {
+        return bind(
+                shrinkable.value(),
+                () -> inSession(() -> shrinkable
+                        .shrink()
+                        .limit(MOST_CANDIDATES)
+                        .map(this::bind)
+                        .toList()));
+    }
+
+    private Workload bind(W value, Supplier<List<Workload>> smaller) {
+        if (value == null) {
+            throw new Inconclusive("a workload cannot be null");
+        }
+        return new Workload(value, world -> wiring.accept(world, value), smaller);
+    }
+
+    /** Outside a property jqwik needs a session, which also keeps other threads out of its shared caches. */
+    private static List<Workload> inSession(Supplier<List<Workload>> work) {
+        if (PropertyCheck.isRunning() || JqwikSession.isActive()) {
+            return work.get();
+        }
+        List<Workload> result = new ArrayList<>();
+        JqwikSession.run(() -> result.addAll(work.get()));
+        return result;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.txprops.report.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.Violation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What a counterexample file holds: the workload and every choice, so that it still replays when the generator changes.
+ *
+ * @param format always {@link #FORMAT}
+ * @param details the values that broke the invariant
+ * @param originalSteps how long the failure was before it shrank
+ */
+public record Counterexample(
+        String format,
+        int version,
+        String scenario,
+        String invariant,
+        List<String> details,
+        JsonNode workload,
+        List<SavedChoice> choices,
+        int originalSteps,
+        boolean provedShortest) {
+    public static final String FORMAT = "txprops counterexample";
+    public static final int VERSION = 1;
+
+    /**
+     * One choice.
+     *
+     * @param move a {@link Move}, as it prints
+     * @param step what the step did, by which a replay notices that the code has changed; empty if not known
+     */
+    public record SavedChoice(String actor, String move, String step) {
+        public SavedChoice {
+            Objects.requireNonNull(actor, "a choice has no actor");
+            Objects.requireNonNull(step, "a choice has no step");
+            move = Move.named(Objects.requireNonNull(move, "a choice has no move"))
+                    .toString();
+        }
+
+        public Choice choice() {
+            return new Choice(actor, Move.named(move));
+        }
+    }
+
+    public Counterexample {
+        Objects.requireNonNull(scenario, "it names no scenario");
+        Objects.requireNonNull(invariant, "it names no invariant");
+        details = List.copyOf(Objects.requireNonNull(details, "it has no details"));
+        choices = List.copyOf(Objects.requireNonNull(choices, "it has no choices"));
+    }
+
+    /** Saves {@code trace}, which need not have broken {@code invariant}. */
+    public static Counterexample of(
+            String scenario,
+            String invariant,
+            Object workload,
+            Trace trace,
+            int originalSteps,
+            boolean provedShortest) {
+        Violation violation = trace.violation();
+        List<Step> steps = trace.steps();
+        int beforeLoop = steps.size() - (violation == null ? 0 : violation.loopLength());
+        List<SavedChoice> choices = new ArrayList<>();
+        for (Choice choice : trace.schedule()) {
+            String step =
+                    choices.size() < beforeLoop ? steps.get(choices.size()).summary() : "";
+            choices.add(new SavedChoice(choice.actor(), choice.move().toString(), step));
+        }
+        return new Counterexample(
+                FORMAT,
+                VERSION,
+                scenario,
+                invariant,
+                violation == null ? List.of() : violation.details(),
+                Json.MAPPER.valueToTree(workload),
+                choices,
+                originalSteps,
+                provedShortest);
+    }
+
+    public List<Choice> schedule() {
+        return choices.stream().map(SavedChoice::choice).toList();
+    }
+}

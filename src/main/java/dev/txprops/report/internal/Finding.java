@@ -1,0 +1,51 @@
+package dev.txprops.report.internal;
+
+import dev.txprops.search.internal.Size;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.Violation;
+import java.util.List;
+
+/**
+ * A counterexample, replayed in detail on today's code: all that a story or a page is made from.
+ *
+ * @param lesson what the bug teaches; empty if the scenario does not say
+ * @param fix how to mend it; likewise
+ * @param rules what the replay ran under
+ */
+public record Finding(
+        Counterexample saved, String summary, String lesson, String fix, Workload workload, Rules rules, Trace trace) {
+    /** Whether the saved invariant broke again. */
+    public boolean recurs() {
+        Violation violation = trace.violation();
+        return violation != null && violation.invariant().equals(saved.invariant());
+    }
+
+    public Size size() {
+        return Size.of(trace.choices());
+    }
+
+    /** The number of the first step that differs from the file; 0 if none does. */
+    public int departure() {
+        List<Step> steps = trace.steps();
+        List<Choice> taken = trace.schedule();
+        for (int i = 0; i < saved.choices().size(); i++) {
+            Counterexample.SavedChoice expected = saved.choices().get(i);
+            if (i >= taken.size()
+                    || !taken.get(i).equals(expected.choice())
+                    || !(expected.step().isEmpty()
+                            || (i < steps.size() && steps.get(i).summary().equals(expected.step())))) {
+                return i + 1;
+            }
+        }
+        return taken.size() > saved.choices().size() ? saved.choices().size() + 1 : 0;
+    }
+
+    /** A proof is about the code that it was made on. */
+    public boolean provedShortest() {
+        return saved.provedShortest() && recurs() && departure() == 0;
+    }
+}

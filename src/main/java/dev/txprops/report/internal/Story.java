@@ -1,0 +1,82 @@
+package dev.txprops.report.internal;
+
+import dev.txprops.search.internal.Size;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Violation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A run as text: what broke, the workload, the steps, and how small it is. */
+public final class Story {
+    private Story() {}
+
+    public static String of(Finding finding) {
+        List<String> parts = new ArrayList<>();
+        parts.add(headline(finding));
+        if (finding.departure() > 0) {
+            parts.add(departure(finding));
+        }
+        String workload = finding.workload().value().toString();
+        if (!workload.isEmpty()) {
+            parts.add(Plain.paragraph("Workload: ", workload));
+        }
+        Violation violation = finding.trace().violation();
+        parts.add(
+                String.join("\n", Lanes.draw(finding.trace().steps(), violation == null ? 0 : violation.loopLength())));
+        parts.add(Plain.paragraph("", size(finding)));
+        finding.trace().remarks().forEach(remark -> parts.add(Plain.paragraph("Note: ", remark)));
+        if (finding.recurs() && !finding.lesson().isEmpty()) {
+            parts.add(
+                    Plain.paragraph("Lesson: ", finding.lesson()) + "\n" + Plain.paragraph("Fix:    ", finding.fix()));
+        }
+        return String.join("\n\n", parts);
+    }
+
+    /** 4 steps, 0 faults, 2 switches. */
+    public static String counts(Size size) {
+        return String.join(
+                ", ",
+                Plain.count(size.steps(), "step"),
+                Plain.count(size.faults(), "fault"),
+                Plain.count(size.switches(), "switch"));
+    }
+
+    /** How far it shrank, and whether anything shorter could exist. */
+    public static String size(Finding finding) {
+        String counts = counts(finding.size());
+        if (!finding.recurs() || finding.departure() > 0) {
+            return counts + ".";
+        }
+        return counts + "; shrunk from " + Plain.count(finding.saved().originalSteps(), "step") + ". "
+                + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
+    }
+
+    private static String headline(Finding finding) {
+        Counterexample saved = finding.saved();
+        Violation violation = finding.trace().violation();
+        if (violation == null) {
+            return Plain.paragraph("", saved.scenario() + ": \"" + saved.invariant() + "\" holds in this run");
+        }
+        String instead = finding.recurs() ? "" : ", and no longer \"" + saved.invariant() + "\"";
+        List<String> lines = new ArrayList<>(
+                Plain.wrap("", 2, saved.scenario() + " breaks \"" + violation.invariant() + "\"" + instead));
+        violation.details().forEach(detail -> lines.add(Plain.paragraph("  ", detail)));
+        return String.join("\n", lines);
+    }
+
+    private static String departure(Finding finding) {
+        int at = finding.departure() - 1;
+        List<Counterexample.SavedChoice> saved = finding.saved().choices();
+        List<Step> steps = finding.trace().steps();
+        String was = at >= saved.size()
+                ? "the run ends"
+                : saved.get(at).step().isEmpty()
+                        ? saved.get(at).choice().toString()
+                        : saved.get(at).step();
+        return String.join(
+                "\n",
+                "The run departs from the file at step " + (at + 1) + ", and carries on from there.",
+                Plain.paragraph("  was: ", was),
+                Plain.paragraph("  now: ", at < steps.size() ? steps.get(at).summary() : "the run ends"));
+    }
+}
