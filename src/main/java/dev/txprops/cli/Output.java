@@ -1,6 +1,5 @@
 package dev.txprops.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.txprops.report.internal.Json;
 import java.io.PrintWriter;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,7 +23,7 @@ final class Output {
     }
 
     /** Prints {@code document} if JSON was asked for. */
-    void json(Object document) throws JsonProcessingException {
+    void json(Object document) {
         if (json) {
             print(Json.write(document));
         }

@@ -47,8 +47,8 @@ public class Coordinator implements Transactions {
 
     @Override
     public Decision decision(String id) {
-        return Decision.valueOf(
-                log.column("SELECT decision FROM log WHERE id = ?", id).get(0));
+        List<String> logged = log.column("SELECT decision FROM log WHERE id = ?", id);
+        return logged.isEmpty() ? Decision.UNDECIDED : Decision.valueOf(logged.get(0));
     }
 
     /** Finishes what a crash interrupted, aborting whatever was not yet decided. Safe beside live transactions. */

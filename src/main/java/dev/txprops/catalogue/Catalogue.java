@@ -1,0 +1,24 @@
+package dev.txprops.catalogue;
+
+import dev.txprops.catalogue.saga.SagaScenarios;
+import dev.txprops.catalogue.twophase.TwoPhaseScenarios;
+import dev.txprops.catalogue.watch.WatchScenarios;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.ScenarioProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** Offers every scenario of the three families. */
+public final class Catalogue implements ScenarioProvider {
+    /** Creates the provider, for {@link ServiceLoader}. */
+    public Catalogue() {}
+
+    @Override
+    public List<Scenario<?>> scenarios() {
+        List<Scenario<?>> all = new ArrayList<>(TwoPhaseScenarios.all());
+        all.addAll(SagaScenarios.all());
+        all.addAll(WatchScenarios.all());
+        return all;
+    }
+}

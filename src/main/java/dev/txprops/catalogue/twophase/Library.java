@@ -1,0 +1,151 @@
+package dev.txprops.catalogue.twophase;
+
+import dev.txprops.catalogue.lending.Holdings;
+import dev.txprops.port.Clock;
+import dev.txprops.protocol.twophase.Coordinator;
+import dev.txprops.protocol.twophase.Decision;
+import dev.txprops.protocol.twophase.DurableParticipant;
+import dev.txprops.protocol.twophase.Part;
+import dev.txprops.protocol.twophase.Participant;
+import dev.txprops.protocol.twophase.Transactions;
+import dev.txprops.sim.Call;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.History;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** The wiring of {@link Loans}: a coordinator, a node and a SQLite file for each service, and a clerk for each loan. */
+public final class Library {
+    private static final Duration TIMEOUT = Duration.ofSeconds(1);
+
+    /** The constructor of a coordinator. */
+    @FunctionalInterface
+    public interface CoordinatorFactory {
+        /** Builds one. */
+        Coordinator build(DataSource log, List<Participant> participants, Clock clock);
+    }
+
+    /**
+     * One participant, as invariants see it.
+     *
+     * @param node its process, which records the calls that it served
+     * @param database its file
+     */
+    public record Service(Node node, Database database) {
+        /** Returns the loans that this service has committed. */
+        public List<String> loans() {
+            return database.column("SELECT loan FROM loans");
+        }
+
+        /** Returns the loans whose items are locked by a yes vote. */
+        public List<String> inDoubt() {
+            return database.column("SELECT id FROM votes WHERE state = 'yes'");
+        }
+
+        /** Returns the calls about loan {@code id} that this service has served, in order. */
+        public List<Call> calls(String id) {
+            return node.calls().stream()
+                    .filter(call ->
+                            call.failure() == null && id.equals(call.arguments().get(0)))
+                    .toList();
+        }
+    }
+
+    /**
+     * What a clerk heard. A clerk that heard nothing leaves no entry.
+     *
+     * @param id the loan
+     * @param decision the answer
+     */
+    public record Answer(String id, Decision decision) {
+        @Override
+        public String toString() {
+            return decision + " for " + id;
+        }
+    }
+
+    final Node coordinator;
+    final Database log;
+    final List<Participant> participants = new ArrayList<>();
+    private final World world;
+    private final Loans loans;
+    private final Transactions transactions;
+    private final List<Service> services = new ArrayList<>();
+    private final History<Answer> told;
+
+    /** Builds the servers, without clerks or invariants. */
+    public Library(
+            World world,
+            Loans loans,
+            CoordinatorFactory newCoordinator,
+            BiFunction<DataSource, Part, Participant> newParticipant) {
+        this.world = world;
+        this.loans = loans;
+        told = world.history("the clerk is told");
+        coordinator = world.node("coordinator");
+        log = coordinator.database(Coordinator.SCHEMA);
+        Supplier<Coordinator> running =
+                coordinator.memory(() -> newCoordinator.build(log, participants, world.clock()));
+        transactions = coordinator.serve(Transactions.class, running);
+        coordinator.onRestart("recovery", () -> running.get().recover());
+        Loans.SERVICES.subList(0, loans.services()).forEach(name -> addService(name, newParticipant));
+    }
+
+    private void addService(String name, BiFunction<DataSource, Part, Participant> newParticipant) {
+        Node node = world.node(name).withTimeout(TIMEOUT);
+        Service service = new Service(node, node.database(DurableParticipant.SCHEMA + Holdings.SCHEMA));
+        Supplier<Participant> running =
+                node.memory(() -> newParticipant.apply(service.database, new Holdings(Loans::capacity)));
+        node.onRestart("recovery", () -> {
+            if (running.get() instanceof DurableParticipant durable) {
+                durable.recover(transactions);
+            }
+        });
+        node.highlight("in doubt", () -> !service.inDoubt().isEmpty());
+        participants.add(node.serve(Participant.class, running));
+        services.add(service);
+    }
+
+    /** Adds a clerk for each loan, who asks the coordinator once. */
+    public Library withClerks() {
+        return withClerks(1);
+    }
+
+    /** As {@link #withClerks()}, but a clerk who hears "abort" asks again under the same id. */
+    Library withClerks(int attempts) {
+        for (int i = 0; i < loans.loans().size(); i++) {
+            String id = loans.ids().get(i);
+            List<String> items = loans.items(loans.loans().get(i));
+            world.actor("clerk-" + (i + 1), () -> {
+                Decision decision = Decision.ABORT;
+                for (int attempt = 0; attempt < attempts && decision == Decision.ABORT; attempt++) {
+                    decision = transactions.run(id, items);
+                }
+                told.add(new Answer(id, decision));
+            });
+        }
+        return this;
+    }
+
+    /** Returns the transaction ids. */
+    public List<String> ids() {
+        return loans.ids();
+    }
+
+    /** Returns the participants, in the order in which they are asked. */
+    public List<Service> services() {
+        return Collections.unmodifiableList(services);
+    }
+
+    /** For invariants: what the clerks have heard. */
+    public List<Answer> answers() {
+        return told.entries();
+    }
+}

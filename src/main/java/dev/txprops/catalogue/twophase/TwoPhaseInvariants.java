@@ -1,0 +1,160 @@
+package dev.txprops.catalogue.twophase;
+
+import static dev.txprops.catalogue.lending.Claims.require;
+
+import dev.txprops.catalogue.twophase.Library.Answer;
+import dev.txprops.catalogue.twophase.Library.Service;
+import dev.txprops.protocol.twophase.Decision;
+import dev.txprops.sim.Call;
+import dev.txprops.sim.World;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** What must be true of each loan, judged by the stores and the recorded calls and never by the coordinator's log. */
+public final class TwoPhaseInvariants {
+    /** Never one service committed and another finished without the loan; once nothing is in doubt, all or none have it. */
+    public static final String NO_PARTIAL_COMMIT = "no partial commit";
+
+    /** A service has the loan only if every service replied yes. */
+    public static final String COMMIT_ONLY_AFTER_ALL_YES = "commit only after all voted yes";
+
+    /** After "abort" no service ever has the loan; after "commit" every one does in the end. */
+    public static final String CLIENT_TOLD_THE_TRUTH = "what the client was told is true";
+
+    /** In the end no yes vote still locks an item. */
+    public static final String NOTHING_STAYS_IN_DOUBT = "nothing stays in doubt";
+
+    private final Library library;
+    private final String id;
+
+    private TwoPhaseInvariants(Library library, String id) {
+        this.library = library;
+        this.id = id;
+    }
+
+    /** Adds the four invariants. */
+    public static void addTo(World world, Library library) {
+        for (String id : library.ids()) {
+            TwoPhaseInvariants loan = new TwoPhaseInvariants(library, id);
+            world.eventually(NOTHING_STAYS_IN_DOUBT, loan::isNotInDoubt);
+            world.always(NO_PARTIAL_COMMIT, loan::isNotSplit);
+            world.eventually(NO_PARTIAL_COMMIT, loan::isEverywhereOrNowhere);
+            world.always(COMMIT_ONLY_AFTER_ALL_YES, loan::hasEveryVoteIfCommitted);
+            world.always(CLIENT_TOLD_THE_TRUTH, loan::isNowhereIfToldAbort);
+            world.eventually(CLIENT_TOLD_THE_TRUTH, loan::isEverywhereIfToldCommit);
+        }
+    }
+
+    private void isNotSplit() {
+        List<String> committed = committed();
+        for (Service service : committed.isEmpty() ? List.<Service>of() : library.services()) {
+            List<Call> calls = service.calls(id);
+            if (!service.loans().contains(id) && !calls.isEmpty()) {
+                Call last = calls.get(calls.size() - 1);
+                String deed = last.method().equals("prepare") ? "voted no" : "acknowledged " + last.method();
+                require(
+                        isYes(last),
+                        "%s is committed at %s, but %s %s and does not have it",
+                        id,
+                        String.join(" and ", committed),
+                        service.node().name(),
+                        deed);
+            }
+        }
+    }
+
+    private void isEverywhereOrNowhere() {
+        List<String> committed = committed();
+        require(
+                committed.isEmpty()
+                        || committed.size() == library.services().size()
+                        || !inDoubt().isEmpty(),
+                "%s is committed only at %s",
+                id,
+                committed);
+        List<String> twice = where(service -> Collections.frequency(service.loans(), id) > 1);
+        require(twice.isEmpty(), "%s is committed more than once at %s", id, twice);
+    }
+
+    private void hasEveryVoteIfCommitted() {
+        if (!committed().isEmpty()) {
+            List<String> unwilling = where(service -> service.calls(id).stream().noneMatch(TwoPhaseInvariants::isYes));
+            require(unwilling.isEmpty(), "%s is committed at %s, without a yes from %s", id, committed(), unwilling);
+        }
+    }
+
+    private void isNowhereIfToldAbort() {
+        require(
+                !told(Decision.ABORT) || committed().isEmpty(),
+                "the clerk was told that %s aborted, but it is committed at %s",
+                id,
+                committed());
+    }
+
+    private void isEverywhereIfToldCommit() {
+        List<String> missing = where(service -> !service.loans().contains(id));
+        require(
+                !told(Decision.COMMIT) || missing.isEmpty(),
+                "the clerk was told that %s committed, but it is missing at %s",
+                id,
+                missing);
+    }
+
+    private void isNotInDoubt() {
+        require(
+                inDoubt().isEmpty(),
+                "%s still locks its item at %s, and nothing is left that could resolve it",
+                id,
+                String.join(" and ", inDoubt()));
+    }
+
+    private List<String> committed() {
+        return where(service -> service.loans().contains(id));
+    }
+
+    private List<String> inDoubt() {
+        return where(service -> service.inDoubt().contains(id));
+    }
+
+    private boolean told(Decision decision) {
+        return library.answers().contains(new Answer(id, decision));
+    }
+
+    private List<String> where(Predicate<Service> test) {
+        return library.services().stream()
+                .filter(test)
+                .map(service -> service.node().name())
+                .toList();
+    }
+
+    private static boolean isYes(Call call) {
+        return Boolean.TRUE.equals(call.result());
+    }
+
+    /** Adds what some run must reach, so that a protocol which aborts everything cannot pass. */
+    static void addGoalsTo(World world, Library library) {
+        TwoPhaseInvariants loan = new TwoPhaseInvariants(library, library.ids().get(0));
+        world.sometimes("a loan commits", () -> loan.told(Decision.COMMIT));
+        world.sometimes("a loan aborts", () -> loan.told(Decision.ABORT));
+        world.sometimes(
+                "two loans compete for a book",
+                () -> library.services().get(0).node().calls().stream()
+                                .anyMatch(call -> Boolean.FALSE.equals(call.result())
+                                        && Loans.capacity(String.valueOf(
+                                                        call.arguments().get(1)))
+                                                > 0)
+                        && library.services().get(0).inDoubt().size() == 1
+                        && library.ids().size() > 1);
+        world.sometimes(
+                "a restarted coordinator finishes a loan",
+                () -> library.coordinator.crashes() > 0
+                        && !loan.told(Decision.COMMIT)
+                        && !loan.committed().isEmpty()
+                        && !loan.inDoubt().isEmpty());
+        world.sometimes(
+                "a restarted participant asks for the decision",
+                () -> library.coordinator.calls().stream()
+                        .anyMatch(call -> call.method().equals("decision")));
+    }
+}

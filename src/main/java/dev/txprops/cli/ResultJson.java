@@ -1,0 +1,86 @@
+package dev.txprops.cli;
+
+import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Verdict;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.search.internal.Size;
+import dev.txprops.sim.internal.Violation;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The RESULT of the JSON contract. */
+record ResultJson(
+        String scenario,
+        String expected,
+        String verdict,
+        long runs,
+        long millis,
+        @Nullable CounterexampleJson counterexample,
+        List<String> notes,
+        List<CoverageJson> exhaustive) {
+    record CounterexampleJson(
+            String invariant,
+            int steps,
+            int faults,
+            int switches,
+            int originalSteps,
+            boolean provedShortest,
+            @Nullable String file) {}
+
+    record CoverageJson(Object workload, int maxFaults, int maxSteps, long runs, boolean finished, long cutRuns) {}
+
+    static ResultJson of(Checked checked, @Nullable Path file) {
+        List<CoverageJson> coverage = checked.coverage().stream()
+                .map(covered -> new CoverageJson(
+                        covered.workload().value(),
+                        covered.bounds().maxFaults(),
+                        covered.bounds().maxSteps(),
+                        covered.runs(),
+                        covered.finished(),
+                        covered.cutRuns()))
+                .toList();
+        return new ResultJson(
+                checked.scenario().name(),
+                checked.scenario().expected().toString(),
+                checked.verdict().toString(),
+                checked.runs(),
+                checked.millis(),
+                of(checked.finding(), file == null ? null : file.toString()),
+                checked.notes(),
+                coverage);
+    }
+
+    static ResultJson ofReplay(Definition<?> scenario, Finding finding, long millis, @Nullable String file) {
+        CounterexampleJson counterexample = of(finding, file);
+        List<String> notes = finding.departure() == 0
+                ? List.of()
+                : List.of("the run departs from the file at step " + finding.departure());
+        return new ResultJson(
+                scenario.name(),
+                scenario.expected().toString(),
+                (counterexample == null ? Verdict.HOLDS : Verdict.FALSIFIED).toString(),
+                1,
+                millis,
+                counterexample,
+                notes,
+                List.of());
+    }
+
+    private static @Nullable CounterexampleJson of(@Nullable Finding finding, @Nullable String file) {
+        Violation violation = finding == null ? null : finding.trace().violation();
+        if (finding == null || violation == null) {
+            return null;
+        }
+        Size size = finding.size();
+        return new CounterexampleJson(
+                violation.invariant(),
+                size.steps(),
+                size.faults(),
+                size.switches(),
+                finding.saved().originalSteps(),
+                finding.provedShortest(),
+                file);
+    }
+}

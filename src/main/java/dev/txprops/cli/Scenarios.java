@@ -1,0 +1,66 @@
+package dev.txprops.cli;
+
+import dev.txprops.jqwik.internal.Checker;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.jqwik.internal.Verdict;
+import dev.txprops.report.internal.Counterexample;
+import dev.txprops.report.internal.CounterexampleFile;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Reports;
+import dev.txprops.report.internal.Token;
+import dev.txprops.search.internal.Progress;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a command finds its scenarios and counterexamples. */
+final class Scenarios {
+    @Option(
+            names = "--classpath",
+            paramLabel = "PATH",
+            description = "Folders and jars that hold your own scenarios, as for java -cp.")
+    @Nullable
+    String classPath;
+
+    private @Nullable Registry registry;
+
+    Registry registry() {
+        if (registry == null) {
+            registry = Registry.load(classPath);
+        }
+        return registry;
+    }
+
+    /** A file, a case pasted from a log, or a scenario's name: its latest file, else the gallery's, else a fresh search. */
+    Counterexample counterexample(String fileOrName) {
+        if (fileOrName.startsWith(Token.PREFIX)
+                || fileOrName.toLowerCase(Locale.ROOT).endsWith(".json")
+                || (!registry().has(fileOrName) && new File(fileOrName).exists())) {
+            return Token.read(fileOrName);
+        }
+        Definition<?> scenario = registry().named(fileOrName);
+        return Stream.of(Reports.defaultFolder(), Reports.GALLERY)
+                .map(folder -> folder.resolve(CounterexampleFile.stem(scenario.name()) + ".json"))
+                .filter(Files::exists)
+                .findFirst()
+                .map(CounterexampleFile::read)
+                .orElseGet(() -> search(scenario));
+    }
+
+    private static Counterexample search(Definition<?> scenario) {
+        Finding finding = scenario.expected() == Verdict.HOLDS
+                ? null
+                : Checker.check(scenario, Settings.defaults().withSeed(0), Progress.SILENT)
+                        .finding();
+        if (finding == null) {
+            throw new IllegalArgumentException(
+                    scenario.name() + " has no saved counterexample; \"check\" searches for one");
+        }
+        return finding.saved();
+    }
+}

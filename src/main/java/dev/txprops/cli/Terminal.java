@@ -1,0 +1,66 @@
+package dev.txprops.cli;
+
+import dev.txprops.report.internal.Plain;
+import dev.txprops.search.internal.Progress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi;
+
+/** The person at a check: a progress bar and colour if there is a terminal, and a clean stop on Ctrl-C. */
+final class Terminal implements Progress, AutoCloseable {
+    private static final boolean PRESENT = Ansi.AUTO.enabled();
+    private static final int BAR = 40;
+    private static final long REDRAW = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final @Nullable Duration time;
+    private final long start = System.nanoTime();
+    private final CompletableFuture<Boolean> summedUp = new CompletableFuture<>();
+    private final Thread onInterrupt = new Thread(this::interrupt);
+    private volatile boolean cancelled;
+    private long drawn = start;
+
+    /** {@code time} is the length of a soak, if this is one. */
+    Terminal(@Nullable Duration time) {
+        this.time = time;
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+    }
+
+    static String coloured(String mark, boolean good) {
+        return Ansi.AUTO.string("@|" + (good ? "green " : "red ") + mark + "|@");
+    }
+
+    @Override
+    public synchronized void reached(long runs) {
+        long now = System.nanoTime();
+        if (PRESENT && now - drawn > REDRAW) {
+            drawn = now;
+            int done = time == null ? 0 : (int) Math.min(BAR, (double) BAR * (now - start) / time.toNanos());
+            String bar = time == null ? "" : "[" + "#".repeat(done) + ".".repeat(BAR - done) + "] ";
+            System.err.print("\r\033[K" + bar + Plain.count(runs, "run"));
+        }
+    }
+
+    synchronized void clear() {
+        if (PRESENT) {
+            System.err.print("\r\033[K");
+        }
+    }
+
+    @Override
+    public boolean cancelled() {
+        return cancelled;
+    }
+
+    /** The JVM halts when this returns, so it waits for the summary; but not for ever, in case a run is stuck. */
+    private void interrupt() {
+        cancelled = true;
+        summedUp.completeOnTimeout(false, 15, TimeUnit.SECONDS).join();
+    }
+
+    @Override
+    public void close() {
+        summedUp.complete(true);
+    }
+}
