@@ -6,5 +6,10 @@ import picocli.CommandLine.Command;
         name = "lab",
         description = "Measure what the protocols cost.",
         footer = "%nExample:%n  txprops lab contention",
-        subcommands = {LabSagaOrderCommand.class, LabSagaStylesCommand.class, LabContentionCommand.class})
+        subcommands = {
+            LabLockWindowCommand.class,
+            LabSagaOrderCommand.class,
+            LabSagaStylesCommand.class,
+            LabContentionCommand.class
+        })
 final class LabCommand {}

@@ -94,6 +94,12 @@ class LabCommandTest {
             saga-order --order reserve,charge,count,email   | unknown step "email"
             saga-order --order reserve,charge,charge,notify | --order repeats charge
             saga-order --order reserve,charge               | --order lacks count,notify
+            lock-window --participants 1                    | --participants must be at least 2
+            lock-window --participants 9                    | --participants must be at most 8
+            lock-window --book 4                            | --book must be at most 3
+            lock-window --member 3                          | --member must be at least 4
+            lock-window --slow-ms -1                        | --slow-ms must be at least 0
+            lock-window --crash catalog                     | but was 'catalog'
             saga-order --order=                             | unknown step ""
             """)
     void badInputGetsOneLineThatNamesTheCause(String arguments, String cause) {

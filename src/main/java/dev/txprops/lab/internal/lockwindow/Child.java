@@ -1,0 +1,96 @@
+package dev.txprops.lab.internal.lockwindow;
+
+import dev.txprops.sim.Inconclusive;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * A JVM that lives no longer than its parent. Its standard input is a pipe from the parent, which the system closes
+ * however the parent dies. Its first line of output says that it is ready.
+ */
+final class Child {
+    private static final int STARTUP_SECONDS = 120;
+
+    private final String name;
+    private final Process process;
+    private final CompletableFuture<String> firstLine = new CompletableFuture<>();
+
+    /** Starts {@code main}. Whatever it or SQLite's driver puts in a temporary folder goes to {@code temporary}. */
+    Child(String name, Class<?> main, Path temporary, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                // A killed JVM would leave its performance counters behind in a file.
+                "-XX:-UsePerfData",
+                // Without this, Nagle's algorithm adds 40 ms to every reply.
+                "-Dsun.net.httpserver.nodelay=true",
+                "-Djava.io.tmpdir=" + temporary,
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(List.of(arguments));
+        this.name = name;
+        this.process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        firstLine.completeAsync(
+                () -> process.inputReader().lines().findFirst().orElse(""), task -> new Thread(task).start());
+    }
+
+    /** The child's side: waits for the parent's word, serves, prints its address, and ends when the pipe closes. */
+    static <T> void serve(Class<T> api, Supplier<T> target) throws IOException {
+        try {
+            if (System.in.read() >= 0) {
+                System.out.println(Http.serve(api, target.get()));
+                System.in.transferTo(OutputStream.nullOutputStream());
+            }
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    void tell(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(StandardCharsets.UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** Waits until the child is ready, and returns what it said. */
+    String ready() {
+        String line = firstLine
+                .completeOnTimeout("", STARTUP_SECONDS, TimeUnit.SECONDS)
+                .join();
+        if (line.isEmpty()) {
+            throw new Inconclusive("the lab's " + name + " process did not start");
+        }
+        return line;
+    }
+
+    URI address() {
+        return URI.create(ready());
+    }
+
+    /** SIGKILL, or its like: no handler runs. Returns once the process is gone. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** Closes the pipe and waits for the child to end by itself. */
+    void dismiss() throws IOException {
+        process.getOutputStream().close();
+        process.onExit().join();
+    }
+}
