@@ -1,15 +1,20 @@
 package dev.txprops.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.lab.internal.redis.RedisReplay;
 import dev.txprops.report.internal.Counterexample;
 import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Json;
 import dev.txprops.report.internal.Story;
 import dev.txprops.sim.internal.Simulator;
 import java.io.File;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -20,6 +25,13 @@ import picocli.CommandLine.Parameters;
 final class ReplayCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE|NAME", description = "A counterexample file, or the name of a broken scenario.")
     String source = "";
+
+    @Option(
+            names = "--on",
+            paramLabel = "redis://HOST:PORT",
+            description = "Play a WATCH counterexample on this server, under a fresh key prefix that is then removed.")
+    @Nullable
+    String server;
 
     @Mixin
     Scenarios scenarios = new Scenarios();
@@ -32,15 +44,21 @@ final class ReplayCommand implements Callable<Integer> {
         Counterexample saved = scenarios.counterexample(source);
         Definition<?> scenario = scenarios.registry().named(saved.scenario());
         long start = System.nanoTime();
+        RedisReplay real = server == null ? null : RedisReplay.play(scenario, saved, server);
+        Finding finding = real == null ? simulate(scenario, saved) : real.finding();
+        ObjectNode result = Json.MAPPER.valueToTree(ResultJson.ofReplay(
+                scenario,
+                finding,
+                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
+                new File(source).isFile() ? source : null));
+        output.text(Story.of(finding) + (real == null ? "" : "\n\n" + real.text()));
+        output.json(real == null ? result : result.putPOJO("redis", real));
+        return finding.recurs() ? Main.AS_EXPECTED : Main.UNEXPECTED;
+    }
+
+    private static Finding simulate(Definition<?> scenario, Counterexample saved) {
         try (Simulator simulator = new Simulator()) {
-            Finding finding = scenario.replay(simulator, saved);
-            output.text(Story.of(finding));
-            output.json(ResultJson.ofReplay(
-                    scenario,
-                    finding,
-                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
-                    new File(source).isFile() ? source : null));
-            return finding.recurs() ? Main.AS_EXPECTED : Main.UNEXPECTED;
+            return scenario.replay(simulator, saved);
         }
     }
 }

@@ -40,9 +40,10 @@ final class Child {
                 main.getName()));
         command.addAll(List.of(arguments));
         this.name = name;
-        this.process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        // Options meant for this JVM, such as a debugger's port, would clash in every child.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+        this.process = builder.start();
         firstLine.completeAsync(
                 () -> process.inputReader().lines().findFirst().orElse(""), task -> new Thread(task).start());
     }

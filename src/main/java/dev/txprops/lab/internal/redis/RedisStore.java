@@ -5,7 +5,9 @@ import dev.txprops.port.KeyValueStore;
 import dev.txprops.sim.Inconclusive;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import redis.clients.jedis.Jedis;
@@ -36,11 +38,11 @@ public final class RedisStore implements KeyValueStore, AutoCloseable {
     }
 
     /** HOST:PORT. */
-    public String server() {
+    String server() {
         return server.getHost() + ":" + server.getPort();
     }
 
-    public String prefix() {
+    String prefix() {
         return prefix;
     }
 
@@ -51,15 +53,35 @@ public final class RedisStore implements KeyValueStore, AutoCloseable {
      */
     @Override
     public KeyValue connect() {
-        return new RedisConnection(open(), prefix, written::add);
+        try {
+            return new RedisConnection(new Jedis(server), prefix, written::add);
+        } catch (JedisException failure) {
+            throw unreachable(failure);
+        }
     }
 
-    private Jedis open() {
-        try {
-            return new Jedis(server);
+    /** A server that wants a password accepts the connection, and objects only to the first command. */
+    void requireReachable() {
+        try (Jedis jedis = new Jedis(server)) {
+            jedis.ping();
         } catch (JedisException failure) {
-            throw new Inconclusive("cannot reach Redis at " + server() + ": " + reason(failure));
+            throw unreachable(failure);
         }
+    }
+
+    /** Asks the server, on a new connection, for each key that was written: its full name and its value. */
+    Map<String, String> contents() {
+        try (Jedis jedis = new Jedis(server)) {
+            Map<String, String> contents = new TreeMap<>();
+            written.forEach(key -> contents.compute(key, (name, absent) -> jedis.get(name)));
+            return contents;
+        } catch (JedisException failure) {
+            throw unreachable(failure);
+        }
+    }
+
+    private Inconclusive unreachable(JedisException failure) {
+        return new Inconclusive("cannot reach Redis at " + server() + ": " + reason(failure));
     }
 
     /** Jedis keeps the reason for a failed connection in a suppressed exception, or in the cause. */

@@ -1,0 +1,142 @@
+package dev.txprops.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.lab.internal.redis.RedisServer;
+import dev.txprops.report.internal.Json;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.Jedis;
+
+class ReplayOnRedisTest {
+    /** Holds a port on which nothing listens. */
+    private final Socket deaf = new Socket();
+
+    @BeforeEach
+    void holdAPort() throws IOException {
+        deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    }
+
+    @AfterEach
+    void freeThePort() throws IOException {
+        deaf.close();
+    }
+
+    private static LabCall replay(String source, String address) {
+        return LabCall.with("replay", source, "--on", address);
+    }
+
+    private String nobody() {
+        return "127.0.0.1:" + deaf.getLocalPort();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"watch/check-then-act", "watch/no-rewatch", "watch/silent-reconnect"})
+    void theCounterexampleOverrunsTheLimitOnRedis(String scenario, @TempDir Path out) throws IOException {
+        String file = LabCall.with("check", scenario, "--seed", "1", "--out", out.toString(), "--json")
+                .json()
+                .at("/results/0/counterexample/file")
+                .asText();
+        int limit = Json.MAPPER
+                .readTree(new File(file))
+                .requiredAt("/workload/limit")
+                .asInt();
+        try (RedisServer server = new RedisServer();
+                Jedis other = server.client()) {
+            other.set("someone else's", "key");
+
+            JsonNode result = LabCall.with("replay", file, "--on", server.address(), "--json")
+                    .json();
+
+            assertThat(result.at("/counterexample/invariant").asText()).isEqualTo("no limit overrun");
+            assertThat(result.at("/redis/keys")).extracting(JsonNode::asInt).containsExactly(limit + 1);
+            assertThat(other.info("commandstats")).contains("cmdstat_incrby:calls=" + (limit + 1) + ",");
+            assertThat(other.keys("*")).containsExactly("someone else's");
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void theStoryEndsWithWhatTheServerHeld() throws IOException {
+        try (RedisServer server = serverWhoseUserMay("~txprops:*", "+@all")) {
+            LabCall call = replay("watch/check-then-act", server.address());
+
+            assertThat(call.exitCode()).as(call.err()).isZero();
+            assertThat(call.out())
+                    .containsSubsequence("no limit overrun", "Played on Redis", "GET txprops:", "=> 2", "removed");
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void theKeysAreRemovedAfterAFailureToo() throws IOException {
+        try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-get");
+                Jedis other = server.client()) {
+            replay("watch/blind-increment", server.address()).assertRefused(Main.INCONCLUSIVE, "NOPERM");
+
+            assertThat(other.info("commandstats")).containsPattern("cmdstat_incrby:calls=[1-9]");
+            assertThat(other.keys("*")).isEmpty();
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void aServerThatAnswersOtherwiseGivesNoVerdict() throws IOException {
+        try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-incrby")) {
+            replay("watch/check-then-act", server.address())
+                    .assertRefused(Main.INCONCLUSIVE, "departs from the simulator at step 3");
+            replay("watch/no-rewatch", server.address()).assertRefused(Main.INCONCLUSIVE, "NOPERM");
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void aPasswordGoesInTheAddress() throws IOException {
+        try (RedisServer server = new RedisServer("--requirepass", "sesame")) {
+            replay("watch/check-then-act", server.address()).assertRefused(Main.INCONCLUSIVE, "NOAUTH");
+
+            LabCall call = replay("watch/check-then-act", server.address().replace("//", "//:sesame@"));
+            assertThat(call.exitCode()).as(call.err()).isZero();
+            assertThat(call.out()).doesNotContain("sesame");
+        }
+    }
+
+    private static RedisServer serverWhoseUserMay(String... rules) throws IOException {
+        return new RedisServer(Stream.concat(Stream.of("--user", "default", "on", "nopass"), Stream.of(rules))
+                .toArray(String[]::new));
+    }
+
+    @Test
+    void anUnreachableServerIsInconclusive() {
+        replay("watch/check-then-act", "redis://" + nobody())
+                .assertRefused(Main.INCONCLUSIVE, "cannot reach Redis at " + nobody());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"two-phase/sequential, it runs SQL", "watch/expired-lease, virtual time"})
+    void whatCannotBeStagedIsRefusedWithTheReason(String scenario, String reason) {
+        replay(scenario, "redis://" + nobody()).assertRefused(Main.WRONG_CALL, reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "http://%s", "redis://%s/loans", "redis:// %s", "redis://"})
+    void aMalformedAddressIsAWrongCall(String form) {
+        replay("watch/blind-increment", form.replace("%s", nobody()))
+                .assertRefused(Main.WRONG_CALL, "redis://HOST:PORT");
+    }
+}
