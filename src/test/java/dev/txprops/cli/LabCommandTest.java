@@ -2,15 +2,19 @@ package dev.txprops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.report.internal.Plain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LabCommandTest {
     private static final String SAGA_FIELDS = "failAt,completed,compensations,irreversible,corrections,sent";
@@ -75,6 +79,17 @@ class LabCommandTest {
     void theTwoStylesDoTheSameWorkWithDifferentWiring() throws IOException {
         assertThat(LabCall.of("saga-styles --json").rows("style,steps,sent,flowPlaces,references,changedOnInsert"))
                 .containsExactly("orchestration,4,1,1,4,1", "choreography,4,1,4,6,2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"contention", "saga-order", "saga-styles"})
+    void theManualShowsTheTablesAsTheyPrint(String lab) throws IOException {
+        List<String> printed = LabCall.of(lab).out().lines().toList();
+
+        assertThat(printed).allMatch(line -> line.length() <= Plain.WIDTH);
+        assertThat(Files.readAllLines(Path.of("docs", "labs.md")))
+                .containsSubsequence(
+                        printed.stream().filter(line -> line.startsWith("  ")).toList());
     }
 
     @ParameterizedTest

@@ -57,8 +57,7 @@ public record RedisReplay(@JsonIgnore Finding finding, String server, Map<String
         List<String> lines = new ArrayList<>(Plain.wrap(
                 "",
                 0,
-                "Played on Redis at %s, with the same replies as in the simulator. A new connection then read:"
-                        .formatted(server)));
+                "Played on Redis at %s, which replied as the simulator does. Read back afterwards:".formatted(server)));
         keys.forEach((key, value) -> lines.addAll(Plain.wrap("  ", 4, "GET " + key + " => " + value)));
         lines.add(keys.isEmpty() ? "  no keys" : "The keys are now removed.");
         return String.join("\n", lines);
