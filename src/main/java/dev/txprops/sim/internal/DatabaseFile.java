@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,6 +27,15 @@ interface DatabaseFile {
 
     /** Takes a connection back: for the next borrower, unless SQL may have left a transaction or a setting on it. */
     void giveBack(Connection connection, boolean tampered) throws SQLException;
+
+    /** A statement without generated keys, which an earlier borrower of the connection may have compiled already. */
+    PreparedStatement prepare(Connection connection, String sql) throws SQLException;
+
+    /** Keeps a statement from {@link #prepare}, in place of closing it. It has no open results and no settings. */
+    void keep(Connection connection, String sql, PreparedStatement statement) throws SQLException;
+
+    /** Chooses whether each insert also fetches its generated key, which costs a query. */
+    void fetchKeys(Connection connection, boolean fetch);
 
     /** How many rows the connection has ever changed. */
     long rowsChanged(Connection connection) throws SQLException;

@@ -78,7 +78,8 @@ final class Invariants {
                 && !names.contains(only)
                 && !only.equals(Violation.NO_EXCEPTION)
                 && !only.equals(Violation.EVERY_ACTOR_ENDS)) {
-            throw new Inconclusive("the scenario has no invariant named \"" + only + "\"; it has " + names);
+            throw new Inconclusive("the scenario has no invariant named \"" + only + "\"; it has " + names
+                    + ". Declare each invariant in every run, whatever the workload.");
         }
         engine.trace.invariants = only == null ? List.copyOf(names) : List.of(only);
     }

@@ -33,8 +33,8 @@ final class SimConnection implements InvocationHandler {
     final @Nullable Task opener;
     final List<Statement> statements = new ArrayList<>();
 
+    final Connection real;
     private final Engine engine;
-    private final Connection real;
     private boolean autoCommit = true;
     private boolean readOnly;
     private boolean closed;
@@ -75,9 +75,11 @@ final class SimConnection implements InvocationHandler {
         switch (name) {
             case "createStatement", "prepareStatement" -> {
                 String sql = name.equals("prepareStatement") ? (String) arguments[0] : "";
-                Statement statement = (Statement) Objects.requireNonNull(diagnosed(() -> sql, forward));
+                boolean plain = !sql.isEmpty() && arguments.length == 1;
+                Work prepare = plain ? () -> database.file.prepare(real, sql) : forward;
+                Statement statement = (Statement) Objects.requireNonNull(diagnosed(() -> sql, prepare));
                 statements.add(statement);
-                return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql));
+                return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql, plain));
             }
             case "commit" -> end("COMMIT", forward);
             case "rollback" -> {

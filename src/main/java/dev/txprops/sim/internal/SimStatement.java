@@ -43,11 +43,21 @@ final class SimStatement implements InvocationHandler {
     private final Engine engine;
     private final Statement real;
     private final String preparedSql;
+    private final boolean plain;
     private final Map<Integer, Parameter> parameters = new HashMap<>();
     private final List<Execution> batch = new ArrayList<>();
     private SimResults.Rows rows = new SimResults.Rows();
 
-    SimStatement(SimConnection connection, Statement real, String preparedSql) {
+    /** Whether the driver's statement is as good as new once {@link #results} is closed. Compiling one is slow. */
+    private boolean reusable;
+
+    private @Nullable ResultSet results;
+    private boolean closed;
+
+    /** A {@code plain} statement was prepared from its SQL alone, so it gives no generated keys. */
+    SimStatement(SimConnection connection, Statement real, String preparedSql, boolean plain) {
+        this.plain = plain;
+        this.reusable = plain;
         this.connection = connection;
         this.engine = connection.database.engine;
         this.real = real;
@@ -60,6 +70,13 @@ final class SimStatement implements InvocationHandler {
             return Proxies.identity(self, method, arguments, preparedSql);
         }
         engine.task();
+        if (closed) {
+            return switch (method.getName()) {
+                case "close" -> null;
+                case "isClosed" -> true;
+                default -> throw new SQLException("the statement is closed");
+            };
+        }
         switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
                 return wrap(self, execute(execution(arguments), () -> Proxies.forward(real, method, arguments)));
@@ -76,14 +93,23 @@ final class SimStatement implements InvocationHandler {
                 return connection.proxy;
             }
             case "close" -> {
-                real.close();
-                connection.statements.remove(real);
+                closed = true;
+                if (connection.statements.remove(real) && reusable) {
+                    if (results != null) {
+                        results.close();
+                    }
+                    connection.database.file.keep(connection.real, preparedSql, (PreparedStatement) real);
+                } else {
+                    real.close();
+                }
                 connection.noticeChanges();
             }
             default -> {
                 if (method.getDeclaringClass() == PreparedStatement.class
                         && method.getName().startsWith("set")) {
                     parameters.put((Integer) arguments[0], new Parameter(method, Arrays.asList(arguments)));
+                } else if (!method.getName().equals("getWarnings")) {
+                    reusable = false;
                 }
                 return wrap(self, Proxies.forward(real, method, arguments));
             }
@@ -96,7 +122,15 @@ final class SimStatement implements InvocationHandler {
     }
 
     private @Nullable Object execute(Execution execution, SimConnection.Work work) throws SQLException {
-        Object result = connection.step(execution::text, work);
+        Object result = connection.step(execution::text, () -> {
+            boolean wasReusable = reusable;
+            reusable = false;
+            connection.database.file.fetchKeys(connection.real, !plain);
+            Object outcome = work.run();
+            reusable = wasReusable && !(outcome instanceof Boolean);
+            results = outcome instanceof ResultSet open ? open : results;
+            return outcome;
+        });
         rows = new SimResults.Rows();
         if (engine.task() != null) {
             if (result instanceof ResultSet || Boolean.TRUE.equals(result)) {
@@ -128,8 +162,8 @@ final class SimStatement implements InvocationHandler {
     }
 
     private @Nullable Object wrap(Object self, @Nullable Object result) {
-        return result instanceof ResultSet results
-                ? Proxies.of(ResultSet.class, new SimResults(connection, self, results, rows))
+        return result instanceof ResultSet open
+                ? Proxies.of(ResultSet.class, new SimResults(connection, self, open, rows))
                 : result;
     }
 }

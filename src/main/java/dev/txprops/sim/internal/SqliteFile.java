@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,8 +15,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteCommitListener;
@@ -35,7 +38,9 @@ final class SqliteFile implements DatabaseFile {
     private final SQLiteConnection owner;
     private final SQLiteConnection observer;
     private final Deque<Connection> idle = new ArrayDeque<>();
-    private final List<Connection> all = new ArrayList<>();
+    /** Every pooled connection, with its idle statements. */
+    private final Map<Connection, Map<String, PreparedStatement>> all = new LinkedHashMap<>();
+
     private final Map<String, PreparedStatement> queries = new HashMap<>();
 
     /** The statements that empty every table; null if that would not restore the start. */
@@ -50,6 +55,8 @@ final class SqliteFile implements DatabaseFile {
         this.template = Path.of(path + "-start");
         this.owner = open(path, false);
         try (Statement statement = owner.createStatement()) {
+            // Small pages, because every commit writes, and every other connection then rereads, whole ones.
+            statement.executeUpdate("PRAGMA page_size = 1024; PRAGMA journal_mode = WAL");
             statement.executeUpdate(schema);
         } catch (SQLException failure) {
             owner.close();
@@ -64,12 +71,15 @@ final class SqliteFile implements DatabaseFile {
 
     private static SQLiteConnection open(Path path, boolean foreignKeys) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+
         config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
         // A real wait would hang: the holder of the lock cannot run until this actor yields.
         config.setBusyTimeout(0);
         config.enforceForeignKeys(foreignKeys);
-        return (SQLiteConnection) config.createConnection("jdbc:sqlite:" + path);
+        config.setGetGeneratedKeys(false);
+        // No other process opens the file, so its locks can stay in memory. Windows has no such mode.
+        String locking = File.separatorChar == '/' ? "?vfs=unix-excl" : "";
+        return (SQLiteConnection) config.createConnection("jdbc:sqlite:" + path.toUri() + locking);
     }
 
     private @Nullable List<PreparedStatement> emptyingStatements() throws SQLException {
@@ -86,7 +96,8 @@ final class SqliteFile implements DatabaseFile {
         List<PreparedStatement> statements = new ArrayList<>();
         statements.add(owner.prepareStatement("BEGIN"));
         for (String table : tables) {
-            statements.add(owner.prepareStatement("DELETE FROM " + table));
+            // Without a WHERE, SQLite rewrites even an empty table.
+            statements.add(owner.prepareStatement("DELETE FROM " + table + " WHERE 1"));
         }
         statements.add(owner.prepareStatement("COMMIT"));
         return statements;
@@ -98,7 +109,7 @@ final class SqliteFile implements DatabaseFile {
             return idle.pop();
         }
         SQLiteConnection connection = open(path, true);
-        all.add(connection);
+        all.put(connection, new HashMap<>());
         connection.addCommitListener(new SQLiteCommitListener() {
             @Override
             public void onCommit() {
@@ -124,6 +135,26 @@ final class SqliteFile implements DatabaseFile {
             connection.setAutoCommit(true);
             idle.push(connection);
         }
+    }
+
+    @Override
+    public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+        PreparedStatement kept = Objects.requireNonNull(all.get(connection)).remove(sql);
+        return kept != null ? kept : connection.prepareStatement(sql);
+    }
+
+    @Override
+    public void keep(Connection connection, String sql, PreparedStatement statement) throws SQLException {
+        Map<String, PreparedStatement> kept = Objects.requireNonNull(all.get(connection));
+        statement.clearParameters();
+        if (kept.size() >= MOST_QUERIES || kept.putIfAbsent(sql, statement) != null) {
+            statement.close();
+        }
+    }
+
+    @Override
+    public void fetchKeys(Connection connection, boolean fetch) {
+        ((SQLiteConnection) connection).getConnectionConfig().setGetGeneratedKeys(fetch);
     }
 
     @Override
@@ -237,7 +268,7 @@ final class SqliteFile implements DatabaseFile {
     @Override
     public void close() throws SQLException {
         listener = changed -> {};
-        for (Connection connection : all) {
+        for (Connection connection : all.keySet()) {
             connection.close();
         }
         observer.close();

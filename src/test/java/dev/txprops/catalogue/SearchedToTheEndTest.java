@@ -1,0 +1,30 @@
+package dev.txprops.catalogue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.txprops.jqwik.Result;
+import dev.txprops.jqwik.Search;
+import dev.txprops.jqwik.internal.Registry;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every schedule with any one fault, for the small workloads of the three headline protocols. */
+@Tag("full")
+class SearchedToTheEndTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "two-phase/durable | loan-1 needs book-1, member-1",
+                "saga/orchestrated | steps [reserve, charge, count, notify]; loan-1 of book 1",
+                "watch/optimistic  | client-1 borrows at branch-1; client-2 borrows at branch-1; client-3 borrows at branch-1"
+            })
+    void holdsInEveryRun(String name, String workload) {
+        Result result =
+                Registry.load(null).named(name).check(Search.exhaustive(1).withSeed(0));
+
+        assertThat(result.searchedToTheEnd()).as(result.toString()).isTrue();
+        assertThat(result.toString().replaceAll("\\s+", " ")).contains(workload);
+    }
+}

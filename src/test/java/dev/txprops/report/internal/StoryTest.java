@@ -1,0 +1,116 @@
+package dev.txprops.report.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.internal.Checker;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.Reply;
+import dev.txprops.port.Sql;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each story against its file in src/test/resources/stories. A story that differs is left in target/stories. */
+class StoryTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "watch/check-then-act",
+                "watch/expired-lease",
+                "two-phase/volatile-prepare",
+                "saga/notify-early",
+                "saga/dual-write"
+            })
+    void aBrokenVariant(String name) throws IOException {
+        assertStory(Registry.load(null).named(name));
+    }
+
+    @Test
+    void aDeadlockSaysWhoWaitsForWhat() throws IOException {
+        assertStory(Scenario.of("test/deadlock", world -> {
+            Node bank = world.node("bank");
+            Lock savings = bank.lock("savings");
+            Lock current = bank.lock("current");
+            bank.actor("ann", () -> takeBoth(savings, current));
+            bank.actor("bob", () -> takeBoth(current, savings));
+            world.always("the bank stays up", () -> bank.crashes() == 0);
+        }));
+    }
+
+    @Test
+    void endlessRetryingShowsOneTurnOfTheLoop() throws IOException {
+        assertStory(Scenario.of("test/endless", world -> {
+                    Keys redis = world.keys("redis");
+                    for (String name : List.of("ann", "bob")) {
+                        world.actor(name, () -> {
+                            KeyValue connection = redis.connect();
+                            while (!connection.send(new Command.Add("turn", 1)).equals(new Reply.Count(1))) {
+                                connection.send(new Command.Add("turn", -1));
+                                world.clock().sleep(Duration.ofMillis(100));
+                            }
+                            connection.send(new Command.Add("served", 1));
+                        });
+                    }
+                    world.eventually("both are served", () -> redis.count("served") == 2);
+                })
+                .withStepLimit(200));
+    }
+
+    @Test
+    void anExceptionIsACounterexampleWithItsCause() throws IOException {
+        assertStory(Scenario.of("test/exception", world -> {
+            Database shelf = world.node("catalog").database("CREATE TABLE loans (book INT PRIMARY KEY);");
+            world.actor("ann", () -> Sql.on(shelf).update("INSERT INTO loans VALUES (?)", 1));
+            world.actor("bob", () -> Sql.on(shelf).update("INSERT INTO loans VALUES (?)", 1));
+            world.always("one borrower", () -> shelf.rows("SELECT * FROM loans").size() <= 1);
+        }));
+    }
+
+    @Test
+    void manyActorsAndLongTextStayWithinTheLine() throws IOException {
+        assertStory(Scenario.of("test/crowd", world -> {
+            Keys redis = world.keys("redis");
+            for (int i = 0; i < 9; i++) {
+                world.actor(
+                        "a-long-actor-name",
+                        () -> redis.connect().send(new Command.Add("key\n\033[31m" + "x".repeat(70), 1)));
+            }
+            world.eventually("nobody writes", () -> redis.count("key\n\033[31m" + "x".repeat(70)) == 0);
+        }));
+    }
+
+    @SuppressWarnings("LockNotBeforeTry")
+    private static void takeBoth(Lock first, Lock second) {
+        first.lock();
+        second.lock();
+        second.unlock();
+        first.unlock();
+    }
+
+    private static void assertStory(Scenario<?> scenario) throws IOException {
+        Finding finding = Checker.check(
+                        Definition.of(scenario), Settings.defaults().withSeed(1), Progress.SILENT)
+                .finding();
+        assertThat(Story.of(finding).lines()).allMatch(line -> line.length() <= 100 && line.matches("[ -~]*"));
+
+        String story = Story.of(finding).replaceAll("\\.java:\\d+", ".java") + "\n";
+        String file = "stories/" + CounterexampleFile.stem(scenario.name()) + ".txt";
+        SafeFiles.write(Path.of("target", file), story);
+        assertThat(story).isEqualTo(Files.readString(Path.of("src/test/resources", file)));
+    }
+}

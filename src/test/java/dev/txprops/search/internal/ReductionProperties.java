@@ -1,0 +1,142 @@
+package dev.txprops.search.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.Sql;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Simulator;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
+
+/** The reduction against the plain search, on small generated programs whose invariant reads three stores. */
+class ReductionProperties implements AutoCloseable {
+    enum Kind {
+        INCREMENT,
+        DECREMENT,
+        COPY,
+        GUARDED_INCREMENT,
+        INSERT,
+        CALL,
+        SLEEP
+    }
+
+    record Instruction(Kind kind, int store) {}
+
+    /** The invariant is that the three stores never show {@code forbidden}: after any step, or only at the end. */
+    record Program(List<List<Instruction>> actors, List<Integer> forbidden, boolean onlyAtTheEnd, List<Fault> faults) {}
+
+    private final Simulator simulator = new Simulator();
+
+    @Override
+    public void close() {
+        simulator.close();
+    }
+
+    @Property(tries = 150)
+    @StatisticsReport(onFailureOnly = true)
+    void reducedAndUnreducedSearchesAgree(@ForAll("programs") Program program) {
+        Exhaustive.Coverage plain = search(program, false);
+        Exhaustive.Coverage reduced = search(program, true);
+
+        assertThat(plain.finished() && reduced.finished()).isTrue();
+        assertThat(shortest(reduced)).isEqualTo(shortest(plain));
+        Statistics.collect(plain.failure() != null);
+        Statistics.coverage(seen -> {
+            seen.check(true).count(count -> count > 0);
+            seen.check(false).count(count -> count > 0);
+        });
+    }
+
+    @Provide
+    Arbitrary<Program> programs() {
+        Arbitrary<Instruction> instructions = Combinators.combine(Arbitraries.of(Kind.class), Arbitraries.of(0, 1))
+                .as(Instruction::new);
+        return Combinators.combine(
+                        instructions
+                                .list()
+                                .ofMinSize(1)
+                                .ofMaxSize(2)
+                                .list()
+                                .ofMinSize(2)
+                                .ofMaxSize(3),
+                        Arbitraries.of(0, 0, 1, 1, 2).list().ofSize(3),
+                        Arbitraries.of(false, true),
+                        Arbitraries.of(Fault.class).list().ofMaxSize(1))
+                .as(Program::new);
+    }
+
+    private static Optional<Integer> shortest(Exhaustive.Coverage coverage) {
+        return Optional.ofNullable(coverage.failure())
+                .map(failure -> failure.size().steps());
+    }
+
+    private Exhaustive.Coverage search(Program program, boolean reduced) {
+        Workload workload = new Workload(program, world -> wire(world, program), List::of);
+        return new Exhaustive(6, 1, Long.MAX_VALUE, reduced)
+                .shortest(
+                        simulator,
+                        Rules.DEFAULT.withFaults(Set.copyOf(program.faults)),
+                        workload,
+                        Progress.SILENT,
+                        failure -> true);
+    }
+
+    private static void wire(World world, Program program) {
+        List<Keys> stores = List.of(world.keys("left"), world.keys("right"));
+        Node server = world.node("server").withTimeout(Duration.ofSeconds(1));
+        Database database = server.database("CREATE TABLE t (n INT);");
+        Runnable insert = () -> Sql.on(database).update("INSERT INTO t VALUES (1)");
+        Runnable call = server.serve(Runnable.class, () -> insert);
+        for (List<Instruction> instructions : program.actors) {
+            world.actor(
+                    "actor",
+                    () -> instructions.forEach(instruction -> {
+                        KeyValue store = stores.get(instruction.store).connect();
+                        switch (instruction.kind) {
+                            case INCREMENT -> store.send(new Command.Add("n", 1));
+                            case DECREMENT -> store.send(new Command.Add("n", -1));
+                            case COPY ->
+                                store.send(new Command.Add(
+                                        "n",
+                                        stores.get(1 - instruction.store)
+                                                .connect()
+                                                .count("n")));
+                            case GUARDED_INCREMENT -> {
+                                store.watch("n");
+                                store.exec(new Command.Add("n", 1));
+                            }
+                            case INSERT -> insert.run();
+                            case CALL -> call.run();
+                            case SLEEP -> world.clock().sleep(Duration.ofMillis(100 + instruction.store));
+                        }
+                    }));
+        }
+        BooleanSupplier allowed = () -> !program.forbidden.equals(List.of(
+                (int) stores.get(0).count("n"),
+                (int) stores.get(1).count("n"),
+                database.rows("SELECT * FROM t").size()));
+        if (program.onlyAtTheEnd) {
+            world.eventually("not the forbidden state", allowed);
+        } else {
+            world.always("not the forbidden state", allowed);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.txprops.search.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.txprops.jqwik.internal.Checker;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Replay;
+import dev.txprops.sim.internal.Simulator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class ShrinkerTest {
+    @Test
+    void checkThenActEndsAtFourStepsFromEachOf100Seeds() {
+        assertThat(endings(scenario("watch/check-then-act"), 100)).containsExactly("4 steps, 2 switches, proved");
+    }
+
+    @Test
+    @Tag("full")
+    void noRewatchEndsAtElevenStepsFromEachOf100Seeds() {
+        assertThat(endings(scenario("watch/no-rewatch"), 100)).containsExactly("11 steps, 4 switches, proved");
+    }
+
+    /** Users' scenarios need not name small workloads, and then jqwik's candidates are the only way down. */
+    @Test
+    void theWorkloadShrinksWithNoSmallOnesToTry() {
+        Definition<?> bare = Definition.of(scenario("watch/check-then-act").withSmallWorkloads(List.of()));
+
+        assertThat(endings(bare, 5)).containsExactly("4 steps, 2 switches, proved");
+    }
+
+    @Test
+    void theFirstActorToMoveGetsTheFirstName() {
+        Definition<?> scenario = scenario("watch/check-then-act");
+        List<Choice> backwards = Stream.of(2, 1, 2, 1)
+                .map(client -> new Choice("client-" + client, Move.STEP))
+                .toList();
+        try (Simulator simulator = new Simulator()) {
+            Workload workload = scenario.smallWorkloads().get(0);
+            Failure failure = Failure.of(
+                            workload, simulator.run(workload.wiring(), scenario.rules(), new Replay(backwards)))
+                    .orElseThrow();
+
+            Failure trimmed = new Trials(simulator, scenario.rules(), Progress.SILENT, 100).trim(failure);
+
+            assertThat(trimmed.trace().choices())
+                    .extracting(Choice::actor)
+                    .containsExactly("client-1", "client-2", "client-2", "client-1");
+        }
+    }
+
+    @Test
+    void aProofThatRunsOutOfBudgetIsNotClaimed() {
+        Definition<?> scenario = scenario("watch/no-rewatch");
+        Failure failure = RandomSearch.run(scenario, new RandomSearch.Plan(0, 50_000, 1, 1, 1), Progress.SILENT)
+                .failure();
+        try (Simulator simulator = new Simulator()) {
+            Shrinker shrinker = new Shrinker(simulator, scenario, failure, 5, Progress.SILENT).finish();
+
+            assertThat(shrinker.best().size().steps()).isEqualTo(11);
+            assertThat(shrinker.provedShortest()).isFalse();
+        }
+    }
+
+    private static Definition<?> scenario(String name) {
+        return Registry.load(null).named(name);
+    }
+
+    private static Set<String> endings(Definition<?> scenario, int seeds) {
+        Set<String> endings = new TreeSet<>();
+        for (int seed = 0; seed < seeds; seed++) {
+            Finding finding = Checker.check(
+                            scenario, Settings.defaults().withSeed(seed).withWorkers(1), Progress.SILENT)
+                    .finding();
+            endings.add(finding.size().steps() + " steps, " + finding.size().switches() + " switches, "
+                    + (finding.provedShortest() ? "proved" : "not proved"));
+        }
+        return endings;
+    }
+}
