@@ -44,16 +44,8 @@ public final class SagaInvariants {
             world.always(ALL_OR_NOTHING, saga::repeatsNothing);
             world.eventually(ALL_OR_NOTHING, saga::isAllOrNothing);
         }
-        for (Service service : services.all()) {
-            world.eventually(ALL_OR_NOTHING, () -> moneyAddsUp(services, service));
-            if (service.step() == LendingStep.RESERVE) {
-                world.always(ONE_BORROWER, () -> {
-                    List<String> books =
-                            service.database().column("SELECT book FROM ledger GROUP BY book HAVING sum(amount) > 1");
-                    require(books.isEmpty(), "book %s is reserved by more than one loan", String.join(", ", books));
-                });
-            }
-        }
+        world.eventually(ALL_OR_NOTHING, () -> services.all().forEach(service -> moneyAddsUp(services, service)));
+        world.always(ONE_BORROWER, () -> services.all().forEach(SagaInvariants::lendsEachBookOnce));
     }
 
     private void sentNothingIfAborted() {
@@ -114,6 +106,14 @@ public final class SagaInvariants {
                 service.node().name(),
                 total,
                 owed);
+    }
+
+    private static void lendsEachBookOnce(Service service) {
+        if (service.step() == LendingStep.RESERVE) {
+            List<String> books =
+                    service.database().column("SELECT book FROM ledger GROUP BY book HAVING sum(amount) > 1");
+            require(books.isEmpty(), "book %s is reserved by more than one loan", String.join(", ", books));
+        }
     }
 
     private boolean isAborted() {

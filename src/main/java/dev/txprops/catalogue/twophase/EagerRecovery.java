@@ -14,7 +14,9 @@ record EagerRecovery(DataSource log, List<Participant> participants, Clock clock
     public void run() {
         clock.sleep(Duration.ofMillis(500));
         for (String id : Sql.on(log).column("SELECT id FROM log WHERE decision = 'UNDECIDED'")) {
-            participants.forEach(participant -> participant.abort(id));
+            for (int i = participants.size() - 1; i >= 0; i--) {
+                participants.get(i).abort(id);
+            }
         }
     }
 }

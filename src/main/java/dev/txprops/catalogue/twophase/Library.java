@@ -74,6 +74,9 @@ public final class Library {
     final Node coordinator;
     final Database log;
     final List<Participant> participants = new ArrayList<>();
+    /** Whether a restarted coordinator has finished a loan that a crash interrupted. */
+    boolean recovered;
+
     private final World world;
     private final Loans loans;
     private final Transactions transactions;
@@ -94,7 +97,12 @@ public final class Library {
         Supplier<Coordinator> running =
                 coordinator.memory(() -> newCoordinator.build(log, participants, world.clock()));
         transactions = coordinator.serve(Transactions.class, running);
-        coordinator.onRestart("recovery", () -> running.get().recover());
+        coordinator.onRestart("recovery", () -> {
+            boolean interrupted =
+                    !log.column("SELECT id FROM log WHERE NOT finished").isEmpty();
+            running.get().recover();
+            recovered |= interrupted;
+        });
         Loans.SERVICES.subList(0, loans.services()).forEach(name -> addService(name, newParticipant));
     }
 

@@ -146,12 +146,7 @@ public final class TwoPhaseInvariants {
                                                 > 0)
                         && library.services().get(0).inDoubt().size() == 1
                         && library.ids().size() > 1);
-        world.sometimes(
-                "a restarted coordinator finishes a loan",
-                () -> library.coordinator.crashes() > 0
-                        && !loan.told(Decision.COMMIT)
-                        && !loan.committed().isEmpty()
-                        && !loan.inDoubt().isEmpty());
+        world.sometimes("a restarted coordinator finishes a loan", () -> library.recovered);
         world.sometimes(
                 "a restarted participant asks for the decision",
                 () -> library.coordinator.calls().stream()

@@ -47,8 +47,12 @@ public final class Story {
         if (!finding.recurs() || finding.departure() > 0) {
             return counts + ".";
         }
-        return counts + "; shrunk from " + Plain.count(finding.saved().originalSteps(), "step") + ". "
-                + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
+        int original = finding.saved().originalSteps();
+        return counts
+                + (original > finding.size().steps()
+                        ? "; shrunk from " + Plain.count(original, "step")
+                        : ", as first found")
+                + ". " + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
     }
 
     private static String headline(Finding finding) {

@@ -68,9 +68,15 @@ final class Edits {
                 for (int sooner = Math.max(0, at - 8); sooner < at; sooner++) {
                     int from = sooner;
                     edits.add(() -> replace(from, at, List.of()));
-                    if (fault.strand().isEmpty()) {
+                    if (fault.move() == Move.CRASH) {
                         edits.add(() -> rotate(from, at, at + 1));
                     }
+                }
+                for (int later = schedule.size();
+                        fault.move() == Move.PAUSE && later > at + 1;
+                        later = at + (later - at) * 3 / 4) {
+                    int to = later;
+                    edits.add(() -> rotate(at, at + 1, to));
                 }
             }
         }

@@ -28,22 +28,26 @@ public final class RandomScheduler implements Scheduler {
     private final SplittableRandom random;
     private final Style style;
     private final Set<Fault> switchedOn = EnumSet.noneOf(Fault.class);
-    private final double faultChance;
+    private final double aftershockChance;
     private final double switchChance;
     private final Map<String, Double> priorities = new HashMap<>();
+    private double faultChance;
     private int demotionsLeft;
     private int faultsLeft;
 
     public RandomScheduler(long seed) {
         random = new SplittableRandom(seed);
         style = Style.values()[random.nextInt(Style.values().length)];
+        boolean everyKind = random.nextBoolean();
         for (Fault fault : Fault.values()) {
-            if (random.nextInt(3) > 0) {
+            if (everyKind || random.nextBoolean()) {
                 switchedOn.add(fault);
             }
         }
         // Spread over magnitudes, because runs are from a handful to hundreds of steps long.
         faultChance = logUniform(0.01, 0.4);
+        // Often much higher: bugs gather in the code that handles the first fault.
+        aftershockChance = logUniform(0.05, 0.8);
         switchChance = logUniform(0.02, 0.4);
         demotionsLeft = random.nextInt(5);
         faultsLeft = random.nextInt(3) > 0 ? Integer.MAX_VALUE : random.nextInt(3);
@@ -61,6 +65,7 @@ public final class RandomScheduler implements Scheduler {
                     .toList();
             if (!faults.isEmpty()) {
                 faultsLeft--;
+                faultChance = aftershockChance;
                 // The kind first, or crashes would crowd out the rest: every node can always crash.
                 Move kind = any(faults.stream().map(Choice::move).distinct().toList());
                 return any(

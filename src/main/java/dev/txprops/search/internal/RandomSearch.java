@@ -71,6 +71,7 @@ public final class RandomSearch {
 
     private void work() {
         try (Simulator simulator = new Simulator()) {
+            Sampler sampler = new Sampler(simulator, subject);
             while (!found && !progress.timeIsUp()) {
                 long batch = nextBatch.getAndIncrement();
                 List<Long> indexes = LongStream.range(batch * BATCH, (batch + 1) * BATCH)
@@ -81,7 +82,8 @@ public final class RandomSearch {
                 if (indexes.isEmpty()) {
                     return;
                 }
-                count(batch, run(new Sampler(simulator, subject), batch, indexes));
+                sampler.nextTally();
+                count(batch, run(sampler, batch, indexes));
             }
         }
     }

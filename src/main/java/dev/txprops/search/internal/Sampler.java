@@ -6,7 +6,9 @@ import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.Trace;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs generated cases one at a time and keeps their tally. The suite and the command line both come through here. */
 public final class Sampler {
@@ -15,7 +17,8 @@ public final class Sampler {
 
     private final Simulator simulator;
     private final Subject subject;
-    private final Tally tally = new Tally();
+    private final Set<String> seen = new HashSet<>();
+    private Tally tally = new Tally();
 
     public Sampler(Simulator simulator, Subject subject) {
         this.simulator = simulator;
@@ -28,13 +31,23 @@ public final class Sampler {
      * @throws Inconclusive if the scenario has a mistake
      */
     public Optional<Failure> run(long index, Workload workload, Rules rules, Scheduler scheduler) {
-        Trace trace = simulator.run(workload.wiring(), rules.having(tally::hasSeen), scheduler);
+        Trace trace = simulator.run(workload.wiring(), rules.having(seen::contains), scheduler);
+        trace.sometimes().forEach((condition, wasSeen) -> {
+            if (wasSeen) {
+                seen.add(condition);
+            }
+        });
         tally.add(trace);
         if (trace.violation() != null || index < REPEAT_THE_FIRST || index % REPEAT_ONE_IN == 0) {
             Determinism.require(
                     trace, simulator.run(subject.reloaded(workload).wiring(), rules, new Replay(trace.schedule())));
         }
         return Failure.of(workload, trace);
+    }
+
+    /** Starts a new tally. A {@code sometimes} that an earlier one has is not looked for again. */
+    void nextTally() {
+        tally = new Tally();
     }
 
     public Tally tally() {

@@ -24,7 +24,7 @@ public final class Shrinker {
 
     private static final int SMALL_WORKLOAD_BUDGET = 2_500;
     private static final int TRIES_A_CANDIDATE = 40;
-    private static final int FAILURES_A_SMALL_WORKLOAD = 4;
+    private static final int FAILURES_A_SMALL_WORKLOAD = 3;
 
     private final Simulator simulator;
     private final Subject subject;

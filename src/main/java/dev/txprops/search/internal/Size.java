@@ -1,6 +1,7 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Move;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,14 +11,15 @@ import java.util.List;
  *
  * @param switches how often the story moves from one actor to another; a call stays with its caller
  * @param disorder how many pairs of actors first appear against the order of their names
- * @param lateness the sum of the faults' positions: a fault reads best right after what made it matter
+ * @param drift how far the faults are from where they read best: a pause just before what it wakes, any other
+ *     fault just after what made it matter
  */
-public record Size(int steps, int faults, int switches, int disorder, int lateness) implements Comparable<Size> {
+public record Size(int steps, int faults, int switches, int disorder, int drift) implements Comparable<Size> {
     private static final Comparator<Size> ORDER = Comparator.comparingInt(Size::steps)
             .thenComparingInt(Size::faults)
             .thenComparingInt(Size::switches)
             .thenComparingInt(Size::disorder)
-            .thenComparingInt(Size::lateness);
+            .thenComparingInt(Size::drift);
 
     public static Size of(List<Choice> choices) {
         List<String> cast = new ArrayList<>();
@@ -25,11 +27,11 @@ public record Size(int steps, int faults, int switches, int disorder, int latene
         int faults = 0;
         int switches = 0;
         int disorder = 0;
-        int lateness = 0;
+        int drift = 0;
         for (int i = 0; i < choices.size(); i++) {
             Choice choice = choices.get(i);
             faults += choice.isFault() ? 1 : 0;
-            lateness += choice.isFault() ? i : 0;
+            drift += choice.move() == Move.PAUSE ? choices.size() - i : choice.isFault() ? i : 0;
             String strand = choice.strand();
             if (!strand.isEmpty() && !strand.equals(last)) {
                 switches += last.isEmpty() ? 0 : 1;
@@ -42,7 +44,7 @@ public record Size(int steps, int faults, int switches, int disorder, int latene
                 }
             }
         }
-        return new Size(choices.size(), faults, switches, disorder, lateness);
+        return new Size(choices.size(), faults, switches, disorder, drift);
     }
 
     @Override

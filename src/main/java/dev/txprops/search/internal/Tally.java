@@ -60,10 +60,6 @@ public final class Tally {
         return Collections.unmodifiableMap(sometimes);
     }
 
-    public boolean hasSeen(String condition) {
-        return sometimes.getOrDefault(condition, false);
-    }
-
     public List<String> invariants() {
         return List.copyOf(invariants);
     }
