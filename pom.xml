@@ -13,7 +13,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+    <!-- Tests are short: the optimising compiler would cost them more time than it saves. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <!-- Tests tagged "full" need a server, a browser or several minutes. -->
     <excludedGroups>full</excludedGroups>
     <errorprone>-Xplugin:ErrorProne</errorprone>

@@ -1,7 +1,5 @@
 package properties;
 
-import net.jqwik.api.ShrinkingMode;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.lending.LedgerAction;
@@ -28,6 +26,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 
 /** What a clean failure costs, for one saga of 1-8 steps in any order, in which any step or none may refuse. */
 class SagaOrderProperties {
