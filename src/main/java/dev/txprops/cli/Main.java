@@ -13,7 +13,13 @@ import picocli.CommandLine.ScopeType;
         footer = "%nExample:%n  txprops check watch/check-then-act",
         scope = ScopeType.INHERIT,
         usageHelpWidth = 100,
-        subcommands = {ListCommand.class, CheckCommand.class, ReplayCommand.class, LabCommand.class})
+        subcommands = {
+            ListCommand.class,
+            CheckCommand.class,
+            ReplayCommand.class,
+            LabCommand.class,
+            ExerciseCommand.class
+        })
 public final class Main {
     static final int AS_EXPECTED = 0;
     static final int UNEXPECTED = 1;

@@ -40,7 +40,7 @@ public final class SafeFiles {
     }
 
     /** The JDK's own message is often just the path. */
-    static String reason(IOException failure) {
+    public static String reason(IOException failure) {
         if (failure instanceof NoSuchFileException) {
             return "no such file or folder";
         }

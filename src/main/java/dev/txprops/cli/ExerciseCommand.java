@@ -1,0 +1,127 @@
+package dev.txprops.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.txprops.exercise.internal.Course;
+import dev.txprops.exercise.internal.Grade;
+import dev.txprops.exercise.internal.Task;
+import dev.txprops.exercise.internal.Workbook;
+import dev.txprops.report.internal.Plain;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "exercise",
+        description = "List the exercises, or compile and grade one. A grade exits 0 if it is solved, and 1 if not.",
+        footer = "%nExamples:%n  txprops exercise%n  txprops exercise 1%n  txprops exercise 1 --hint")
+final class ExerciseCommand implements Callable<Integer> {
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Entry(
+            int number,
+            String title,
+            boolean solved,
+            String file,
+            @Nullable String grade,
+            @Nullable List<String> hints) {}
+
+    @Parameters(arity = "0..1", paramLabel = "N", description = "The exercise to grade.")
+    @Nullable
+    String number;
+
+    @Option(names = "--hint", description = "Show the next hint for N, or for the first exercise that is not solved.")
+    boolean hint;
+
+    @Mixin
+    Output output = new Output();
+
+    Path folder = Path.of("");
+
+    @Override
+    public Integer call() {
+        Task chosen = number == null ? null : Course.task(number);
+        Workbook workbook = new Workbook(folder);
+        if (hint) {
+            return hint(
+                    workbook,
+                    chosen != null
+                            ? chosen
+                            : next(workbook)
+                                    .orElseThrow(() -> new IllegalArgumentException(
+                                            "every exercise is solved; name one to see its hints")));
+        }
+        return chosen == null ? list(workbook) : grade(workbook, chosen);
+    }
+
+    private int list(Workbook workbook) {
+        for (Task task : Course.TASKS) {
+            output.text(String.format(
+                    Locale.ROOT,
+                    "%2d  %-6s  %-9s  %-24s  %-25s  %3d min",
+                    task.number,
+                    workbook.isSolved(task) ? "solved" : "-",
+                    task.family,
+                    task.title,
+                    task.kind,
+                    task.minutes));
+        }
+        output.text("\n" + whatNext(workbook));
+        output.json(Map.of(
+                "exercises",
+                Course.TASKS.stream()
+                        .map(task -> entry(workbook, task, null, null))
+                        .toList()));
+        return Main.AS_EXPECTED;
+    }
+
+    private int grade(Workbook workbook, Task task) {
+        Grade grade = workbook.grade(task);
+        output.text(grade.text() + "\n\n"
+                + (grade.solved()
+                        ? whatNext(workbook)
+                        : "Edit: " + workbook.shown(task) + "\nHint: ./txprops exercise " + task.number + " --hint"));
+        output.json(Map.of("exercises", List.of(entry(workbook, task, grade.text(), null))));
+        return grade.solved() ? Main.AS_EXPECTED : Main.UNEXPECTED;
+    }
+
+    private int hint(Workbook workbook, Task task) {
+        List<String> revealed = workbook.revealHint(task);
+        int all = workbook.hints(task).size();
+        output.text("Exercise " + task.number + ", " + task.title + (all == 0 ? ": its file has no hints" : ""));
+        for (int i = 0; i < revealed.size(); i++) {
+            output.text("\n" + Plain.paragraph("Hint " + (i + 1) + " of " + all + ": ", revealed.get(i)));
+        }
+        output.json(Map.of("exercises", List.of(entry(workbook, task, null, revealed))));
+        return Main.AS_EXPECTED;
+    }
+
+    private static String whatNext(Workbook workbook) {
+        long solved = Course.TASKS.stream().filter(workbook::isSolved).count();
+        return solved + " of " + Course.TASKS.size() + " solved."
+                + next(workbook)
+                        .map(task ->
+                                " Next: edit " + workbook.shown(task) + ", then run ./txprops exercise " + task.number)
+                        .orElse("");
+    }
+
+    private static Optional<Task> next(Workbook workbook) {
+        return Course.TASKS.stream().filter(task -> !workbook.isSolved(task)).findFirst();
+    }
+
+    private static Entry entry(Workbook workbook, Task task, @Nullable String grade, @Nullable List<String> hints) {
+        return new Entry(
+                task.number,
+                task.title,
+                workbook.isSolved(task),
+                workbook.shown(task).toString(),
+                grade,
+                hints);
+    }
+}

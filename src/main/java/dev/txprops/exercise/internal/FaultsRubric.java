@@ -1,0 +1,41 @@
+package dev.txprops.exercise.internal;
+
+import dev.txprops.exercise.Exercise;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.sim.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Grades a diagnosis: each suspect, known by its scenario's name, runs under the one fault that the learner gave it. */
+record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exercise.Faults> {
+    @Override
+    public Grade grade(Exercise.Faults answer, Examiner examiner) {
+        Map<String, Fault> faults = answer.faults();
+        List<Scenario<?>> exposed = new ArrayList<>();
+        for (Scenario<?> suspect : suspects) {
+            Fault fault = faults.get(suspect.name());
+            if (fault == null) {
+                examiner.mark("MISSED", "\"" + suspect.name() + "\" has no fault in your map");
+            } else if (examiner.search(suspect.withFaults(fault), tries).failure() == null) {
+                examiner.mark(
+                        "MISSED",
+                        "\"%s\" holds in %s with the fault \"%s\""
+                                .formatted(suspect.name(), Plain.count(tries, "run"), fault));
+            } else {
+                examiner.mark("caught", "\"%s\" breaks with the fault \"%s\"".formatted(suspect.name(), fault));
+                exposed.add(suspect.withFaults(fault));
+            }
+        }
+        String score = "Caught " + exposed.size() + " of " + suspects.size();
+        // The run that the learner missed would name the fault, so a story comes only with the solution.
+        return exposed.size() < suspects.size()
+                ? examiner.conclude(
+                        false, score + ". A test that passes says nothing about a fault that it never tried.")
+                : examiner.conclude(
+                        true,
+                        score + ". This is what your fault does to the last one:",
+                        examiner.story(exposed.get(exposed.size() - 1), tries));
+    }
+}

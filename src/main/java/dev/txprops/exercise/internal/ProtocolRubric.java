@@ -1,0 +1,36 @@
+package dev.txprops.exercise.internal;
+
+import dev.txprops.exercise.Exercise;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.search.internal.RandomSearch;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Grades a protocol on scenarios of growing severity. The first should have no faults and require the work to get done,
+ * so that a protocol which refuses everything fails it.
+ */
+record ProtocolRubric<A extends Exercise>(Function<A, List<Trial>> trials) implements Rubric<A> {
+    record Trial(Scenario<?> scenario, int tries) {}
+
+    @Override
+    public Grade grade(A answer, Examiner examiner) {
+        for (Trial trial : trials.apply(answer)) {
+            RandomSearch.Outcome outcome = examiner.search(trial.scenario, trial.tries);
+            if (outcome.failure() != null) {
+                examiner.mark("BROKEN", trial.scenario.name());
+                return examiner.conclude(
+                        false, "Your protocol goes wrong in this run:", examiner.story(trial.scenario, trial.tries));
+            }
+            Optional<String> shortfall = outcome.tally().shortfall();
+            if (shortfall.isPresent()) {
+                examiner.mark("IDLE", trial.scenario.name());
+                return examiner.conclude(false, "Your protocol does too little: " + shortfall.get() + ".");
+            }
+            examiner.mark("ok", trial.scenario.name() + " (" + Plain.count(trial.tries, "run") + ")");
+        }
+        return examiner.conclude(true, "Your protocol does its work and keeps every invariant.");
+    }
+}

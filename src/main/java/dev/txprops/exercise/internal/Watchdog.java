@@ -1,0 +1,89 @@
+package dev.txprops.exercise.internal;
+
+import dev.txprops.report.internal.Plain;
+import dev.txprops.sim.Inconclusive;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns an exception or an endless loop in the learner's class into a grade that points at the line. */
+record Watchdog(Class<?> learner, Examiner examiner) {
+    Grade run(Callable<Grade> grading) {
+        FutureTask<Grade> grade = new FutureTask<>(grading);
+        Thread thread = new Thread(grade, "txprops-grader");
+        thread.setDaemon(true);
+        thread.start();
+        // Less than the simulator's own patience, which does not cover wiring and generators.
+        long patience = Long.getLong("txprops.patienceMillis", 10_000) * 2 / 5;
+        while (true) {
+            long beat = examiner.heartbeat();
+            try {
+                return grade.get(patience, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException slow) {
+                Optional<Grade> stuck = beat == examiner.heartbeat() ? stuck(patience) : Optional.empty();
+                if (stuck.isPresent()) {
+                    return stuck.get();
+                }
+            } catch (ExecutionException failure) {
+                return Grade.failed(describe(failure));
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                return Grade.failed("Grading was interrupted.");
+            }
+        }
+    }
+
+    /** A busy machine stops the heartbeat too, so the same thread must be found in the learner's code time after time. */
+    private Optional<Grade> stuck(long patience) {
+        if (ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains("jdwp")) {
+            return Optional.empty();
+        }
+        long beat = examiner.heartbeat();
+        Map<Thread, StackTraceElement[]> suspects = new HashMap<>(Thread.getAllStackTraces());
+        for (int look = 0; look < 20 && !suspects.isEmpty(); look++) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(patience / 40));
+            suspects.replaceAll((thread, earlier) -> thread.getStackTrace());
+            suspects.values().removeIf(stack -> where(stack).isEmpty() || waitsForItsTurn(stack));
+        }
+        if (suspects.isEmpty() || beat != examiner.heartbeat()) {
+            return Optional.empty();
+        }
+        suspects.keySet().forEach(Thread::interrupt);
+        return Optional.of(Grade.failed("Your code does not return. Is this an endless loop?"
+                + where(suspects.values().iterator().next())));
+    }
+
+    private static boolean waitsForItsTurn(StackTraceElement[] stack) {
+        return Stream.of(stack).anyMatch(frame -> frame.getClassName().endsWith("Carrier$Turn"));
+    }
+
+    private String describe(Throwable failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        return cause instanceof Inconclusive
+                ? Plain.paragraph("", "There is no grade, because " + cause.getMessage())
+                : Plain.paragraph("", "Your code threw " + cause) + where(cause.getStackTrace());
+    }
+
+    /** The learner's innermost frames, each on a new line. */
+    private String where(StackTraceElement[] stack) {
+        return Stream.of(stack)
+                .filter(frame -> (frame.getClassName() + "$").startsWith(learner.getName() + "$"))
+                .filter(frame -> frame.getLineNumber() > 0)
+                .map(frame -> "\n  at " + frame.getFileName() + ":" + frame.getLineNumber())
+                .distinct()
+                .limit(3)
+                .collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.txprops.exercise.internal;
+
+import dev.txprops.exercise.Exercise;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.report.internal.SafeFiles;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Constructor;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The exercises of one checkout, and how far the learner has got. Progress is kept under {@code target}. */
+public final class Workbook {
+    private static final String FOLDER = "src/test/exercises";
+    /** A comment that begins "Hint 1:", and the indented comment lines under it. */
+    private static final Pattern HINT = Pattern.compile("(?m)^\\h*// Hint \\d+:(.*(?:\\R\\h*//\\h{2,}.*)*)");
+
+    private final Path start;
+    private final Path root;
+
+    /** Finds the checkout that contains the folder {@code start}. */
+    public Workbook(Path start) {
+        this.start = start.toAbsolutePath();
+        this.root = Stream.iterate(this.start, Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.isDirectory(folder.resolve(FOLDER)))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "run exercises inside a checkout of txprops: there is no " + FOLDER + " here"));
+    }
+
+    /** The exercise's file, as the learner would type it. */
+    public Path shown(Task task) {
+        return start.relativize(file(task));
+    }
+
+    /** Whether the file passed, as it now stands. */
+    public boolean isSolved(Task task) {
+        Path passed = state(task, "passed");
+        return Files.exists(passed) && Files.exists(file(task)) && read(passed).equals(read(file(task)));
+    }
+
+    public Grade grade(Task task) {
+        String source = read(file(task));
+        PrintStream out = System.out;
+        // What a learner prints to debug must not land in the JSON.
+        System.setOut(System.err);
+        try {
+            Grade grade = compileAndGrade(task, source);
+            SafeFiles.write(state(task, "passed"), grade.solved() ? source : "not solved");
+            return grade;
+        } finally {
+            System.setOut(out);
+        }
+    }
+
+    private Grade compileAndGrade(Task task, String source) {
+        Compilation compilation = new Compilation(shown(task), source);
+        Optional<String> errors = compilation.errors();
+        if (errors.isPresent()) {
+            return task.headed(Grade.failed(
+                    "It does not compile:\n\n" + Plain.text(errors.get().replace('\t', ' '))));
+        }
+        return compilation
+                .type(task.className())
+                .filter(Exercise.class::isAssignableFrom)
+                .map(type -> task.grade(type, () -> {
+                    Constructor<?> constructor = type.getDeclaredConstructor();
+                    constructor.setAccessible(true);
+                    return (Exercise) constructor.newInstance();
+                }))
+                .orElseGet(() -> task.headed(Grade.failed("The file must declare the class " + task.className()
+                        + ", in no package, with the \"implements\" that it began with.")));
+    }
+
+    /** Every hint in the file, the gentlest first. */
+    public List<String> hints(Task task) {
+        return HINT.matcher(read(file(task)))
+                .results()
+                .map(hint -> hint.group(1).replaceAll("\\R\\h*//\\h+", " ").strip())
+                .toList();
+    }
+
+    /** Reveals one more hint, if there is one, and returns all that are revealed. */
+    public List<String> revealHint(Task task) {
+        Path state = state(task, "hints");
+        long seen = Files.exists(state) ? read(state).lines().count() : 0;
+        List<String> revealed = hints(task).stream().limit(seen + 1).toList();
+        SafeFiles.write(state, String.join("\n", revealed));
+        return revealed;
+    }
+
+    private Path file(Task task) {
+        return root.resolve(FOLDER).resolve(task.className() + ".java");
+    }
+
+    private Path state(Task task, String kind) {
+        return root.resolve("target/exercises").resolve(task.className() + "." + kind);
+    }
+
+    /** Without a byte-order mark, which javac refuses. */
+    private String read(Path file) {
+        try {
+            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        } catch (IOException failure) {
+            throw new IllegalArgumentException(
+                    "cannot read " + start.relativize(file) + ": " + SafeFiles.reason(failure), failure);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What the files in {@code src/test/exercises} implement. */
+@NullMarked
+package dev.txprops.exercise;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+import static dev.txprops.catalogue.lending.Claims.require;
+
+import dev.txprops.catalogue.watch.Branches;
+import dev.txprops.exercise.Exercise;
+import dev.txprops.sim.World;
+import net.jqwik.api.Example;
+
+/*
+ * Keep the limit (10 minutes)
+ *
+ * Clients borrow and return books. A counter in Redis holds the number of open loans at each branch.
+ *
+ * Goal: write the invariant that no counter is ever above the limit, not even for one step.
+ * It must accept the correct client, and reject every run in which a broken one goes over.
+ *
+ *   branches.shift().keys()        the keys of the counters, such as "branch-1"
+ *   branches.shift().limit()       the limit, which is the same for every branch
+ *   branches.redis().count(key)    a counter's value at this moment
+ *
+ *   world.always(name, () -> { ... })        runs its check after every step
+ *   world.eventually(name, () -> { ... })    runs its check once, when all the work has ended
+ *   require(claim, message, values...)       fails the check unless the claim is true
+ *
+ * The method below runs once before each run, so read the counters inside a check.
+ *
+ * Grade it: ./txprops exercise 1
+ */
+class Exercise01 implements Exercise.Invariants<Branches> {
+    @Override
+    public void invariants(World world, Branches branches) {
+        // An example, which is true but beside the point. Add your invariant next to it.
+        world.eventually("branch-1 is not negative", () -> {
+            long count = branches.redis().count("branch-1");
+            require(count >= 0, "branch-1 is at %s", count);
+        });
+    }
+
+    @Example
+    void grade() {
+        Exercise.grade(this);
+    }
+}
+
+// <editor-fold defaultstate="collapsed" desc="Spoilers below. --hint shows them one at a time.">
+//
+//
+//
+//
+//
+//
+//
+//
+//
+//
+//
+//
+// Hint 1: A counter can go over the limit and come back before the run ends. Which of always and
+//   eventually would see that?
+// Hint 2: There can be more than one branch, and a counter that is exactly at the limit is fine.
+// Hint 3: For each key of branches.shift().keys(), add a world.always that requires
+//   branches.redis().count(key) <= branches.shift().limit().
+// </editor-fold>
