@@ -37,26 +37,26 @@ class LabCommandTest {
         String call = "contention --json --scheme %s --clients %s --branches %s --limit %s --jobs %s --think %s"
                 + " --block %s --seed %s";
 
-        assertThat(LabCall.of(call.formatted((Object[]) row.split(",")))
+        assertThat(CliCall.lab(call.formatted((Object[]) row.split(",")))
                         .rows(reference().get(0)))
                 .containsExactly(row);
     }
 
     @Test
     void contentionWithNoOptionGivesTheStandardTables() throws IOException {
-        assertThat(LabCall.of("contention --json").rows(reference().get(0)))
+        assertThat(CliCall.lab("contention --json").rows(reference().get(0)))
                 .isEqualTo(reference().subList(1, 12));
     }
 
     @Test
     void contentionWithNoSchemeComparesAllThree() throws IOException {
-        assertThat(LabCall.of("contention --json --clients 3").rows("scheme,clients"))
+        assertThat(CliCall.lab("contention --json --clients 3").rows("scheme,clients"))
                 .containsExactly("atomic,3", "watch,3", "lock,3");
     }
 
     @Test
     void notifyingEarlyLeavesIrreversibleEffectsAndNotifyingLastDoesNot() throws IOException {
-        assertThat(LabCall.of("saga-order --json").rows("order," + SAGA_FIELDS))
+        assertThat(CliCall.lab("saga-order --json").rows("order," + SAGA_FIELDS))
                 .containsExactly(
                         "reserve,notify,charge,count,1,0,0,0,0,0",
                         "reserve,notify,charge,count,2,1,1,0,0,0",
@@ -70,21 +70,21 @@ class LabCommandTest {
 
     @Test
     void anOrderMayBeAnyOneInAnySpacingAndCase() throws IOException {
-        assertThat(LabCall.with("lab", "saga-order", "--json", "--order", "Notify, count ,CHARGE,reserve")
+        assertThat(CliCall.with("lab", "saga-order", "--json", "--order", "Notify, count ,CHARGE,reserve")
                         .rows(SAGA_FIELDS))
                 .containsExactly("1,0,0,0,0,0", "2,1,0,1,1,2", "3,2,1,1,1,2", "4,3,2,1,1,2");
     }
 
     @Test
     void theTwoStylesDoTheSameWorkWithDifferentWiring() throws IOException {
-        assertThat(LabCall.of("saga-styles --json").rows("style,steps,sent,flowPlaces,references,changedOnInsert"))
+        assertThat(CliCall.lab("saga-styles --json").rows("style,steps,sent,flowPlaces,references,changedOnInsert"))
                 .containsExactly("orchestration,4,1,1,4,1", "choreography,4,1,4,6,2");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"contention", "saga-order", "saga-styles"})
     void theManualShowsTheTablesAsTheyPrint(String lab) throws IOException {
-        List<String> printed = LabCall.of(lab).out().lines().toList();
+        List<String> printed = CliCall.lab(lab).out().lines().toList();
 
         assertThat(printed).allMatch(line -> line.length() <= Plain.WIDTH);
         assertThat(Files.readAllLines(Path.of("docs", "labs.md")))
@@ -118,6 +118,6 @@ class LabCommandTest {
             saga-order --order=                             | unknown step ""
             """)
     void badInputGetsOneLineThatNamesTheCause(String arguments, String cause) {
-        LabCall.of(arguments).assertRefused(Main.WRONG_CALL, cause);
+        CliCall.lab(arguments).assertRefused(Main.WRONG_CALL, cause);
     }
 }

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 /** The lab's exact figures, from one run of all its comparisons between real processes. */
 @Tag("full")
 class LabLockWindowTest {
-    private static LabCall all;
+    private static CliCall all;
 
     @BeforeAll
     static void runAllComparisons() {
-        all = LabCall.of("lock-window --json");
+        all = CliCall.lab("lock-window --json");
     }
 
     /** The named fields of the rows that have this crash and member. */
@@ -80,7 +80,7 @@ class LabLockWindowTest {
 
     @Test
     void theOptionsChooseOneLoanAndTheStoryIsTold() {
-        LabCall call = LabCall.of(
+        CliCall call = CliCall.lab(
                 "lock-window --crash coordinator --participant durable --book 3 --member 6 --slow-ms 0 --participants 3");
 
         assertThat(call.exitCode()).as(call.err()).isZero();

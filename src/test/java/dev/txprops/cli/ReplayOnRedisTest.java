@@ -36,8 +36,8 @@ class ReplayOnRedisTest {
         deaf.close();
     }
 
-    private static LabCall replay(String source, String address) {
-        return LabCall.with("replay", source, "--on", address);
+    private static CliCall replay(String source, String address) {
+        return CliCall.with("replay", source, "--on", address);
     }
 
     private String nobody() {
@@ -48,7 +48,7 @@ class ReplayOnRedisTest {
     @ParameterizedTest
     @ValueSource(strings = {"watch/check-then-act", "watch/no-rewatch", "watch/silent-reconnect"})
     void theCounterexampleOverrunsTheLimitOnRedis(String scenario, @TempDir Path out) throws IOException {
-        String file = LabCall.with("check", scenario, "--seed", "1", "--out", out.toString(), "--json")
+        String file = CliCall.with("check", scenario, "--seed", "1", "--out", out.toString(), "--json")
                 .json()
                 .at("/results/0/counterexample/file")
                 .asText();
@@ -60,7 +60,7 @@ class ReplayOnRedisTest {
                 Jedis other = server.client()) {
             other.set("someone else's", "key");
 
-            JsonNode result = LabCall.with("replay", file, "--on", server.address(), "--json")
+            JsonNode result = CliCall.with("replay", file, "--on", server.address(), "--json")
                     .json();
 
             assertThat(result.at("/counterexample/invariant").asText()).isEqualTo("no limit overrun");
@@ -74,7 +74,7 @@ class ReplayOnRedisTest {
     @Test
     void theStoryEndsWithWhatTheServerHeld() throws IOException {
         try (RedisServer server = serverWhoseUserMay("~txprops:*", "+@all")) {
-            LabCall call = replay("watch/check-then-act", server.address());
+            CliCall call = replay("watch/check-then-act", server.address());
 
             assertThat(call.exitCode()).as(call.err()).isZero();
             assertThat(call.out())
@@ -110,7 +110,7 @@ class ReplayOnRedisTest {
         try (RedisServer server = new RedisServer("--requirepass", "sesame")) {
             replay("watch/check-then-act", server.address()).assertRefused(Main.INCONCLUSIVE, "NOAUTH");
 
-            LabCall call = replay("watch/check-then-act", server.address().replace("//", "//:sesame@"));
+            CliCall call = replay("watch/check-then-act", server.address().replace("//", "//:sesame@"));
             assertThat(call.exitCode()).as(call.err()).isZero();
             assertThat(call.out()).doesNotContain("sesame");
         }

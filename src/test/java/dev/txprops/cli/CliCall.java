@@ -11,20 +11,20 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One call of {@code txprops lab}, in this process. */
-record LabCall(int exitCode, String out, String err) {
-    static LabCall of(String arguments) {
+/** One call of {@code txprops}, in this process. */
+record CliCall(int exitCode, String out, String err) {
+    static CliCall lab(String arguments) {
         return with(("lab " + arguments).split(" ", -1));
     }
 
-    static LabCall with(String... arguments) {
+    static CliCall with(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Main.commandLine()
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))
                 .execute(arguments);
-        return new LabCall(exitCode, out.toString(), err.toString());
+        return new CliCall(exitCode, out.toString(), err.toString());
     }
 
     JsonNode json() throws IOException {

@@ -1,0 +1,90 @@
+package dev.txprops.sim.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.search.internal.RandomScheduler;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** 100,000 runs in a JVM of their own, with a 256 MB heap and a temporary folder that nothing else uses. */
+@Tag("full")
+class LeakTest {
+    @Test
+    void nothingIsLeftAfter100000Runs(@TempDir Path temporary, @TempDir Path driver) throws Exception {
+        Process runs = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx256m",
+                        "-Djava.io.tmpdir=" + temporary,
+                        "-Dorg.sqlite.tmpdir=" + driver,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Runs.class.getName())
+                .redirectErrorStream(true)
+                .start();
+
+        String output = new String(runs.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+
+        assertThat(runs.waitFor()).as(output).isZero();
+        assertThat(output).contains("100000 runs");
+        assertThat(temporary).isEmptyDirectory();
+    }
+
+    static final class Runs {
+        private Runs() {}
+
+        public static void main(String[] arguments) {
+            // Loads the driver and every class that opens a file for good.
+            run(10, 10);
+            long files = openFiles();
+
+            long runs = run(4_000, 40_000);
+
+            assertThat(Thread.getAllStackTraces().keySet()).noneMatch(Carrier.class::isInstance);
+            assertThat(openFiles())
+                    .as("open files, of which each connection holds some")
+                    .isLessThanOrEqualTo(files);
+            System.out.println(runs + " runs");
+        }
+
+        /** The broken variants end runs with transactions open and actors in mid-call, so they count too. */
+        private static long run(int onSqlite, int onKeys) {
+            Registry registry = Registry.load(null);
+            long runs = 0;
+            try (Simulator simulator = new Simulator()) {
+                for (Definition<?> scenario : registry.select(List.of(
+                        "two-phase/durable",
+                        "two-phase/volatile-prepare",
+                        "saga/orchestrated",
+                        "saga/choreographed",
+                        "saga/notify-early",
+                        "watch/lock",
+                        "watch/silent-reconnect"))) {
+                    for (long seed = 0;
+                            seed < (scenario.name().startsWith("watch") ? onKeys : onSqlite);
+                            seed++, runs++) {
+                        simulator.run(
+                                scenario.generate(List.of(seed)).get(0).wiring(),
+                                scenario.rules(),
+                                new RandomScheduler(seed));
+                    }
+                }
+                assertThat(Thread.activeCount()).as("threads are pooled").isLessThan(100);
+                assertThat(openFiles()).as("connections are pooled").isLessThan(1_000);
+            }
+            return runs;
+        }
+
+        private static long openFiles() {
+            return ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+                    .getOpenFileDescriptorCount();
+        }
+    }
+}
