@@ -17,6 +17,8 @@
     <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <!-- Tests tagged "full" need a server, a browser or several minutes. -->
     <excludedGroups>full</excludedGroups>
+    <!-- Only the profiles that compile the benchmark download Lincheck. -->
+    <uncompiledTests>benchmark/**</uncompiledTests>
     <errorprone>-Xplugin:ErrorProne</errorprone>
   </properties>
 
@@ -120,6 +122,11 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <testExcludes>
+            <exclude>${uncompiledTests}</exclude>
+          </testExcludes>
+        </configuration>
         <executions>
           <execution>
             <id>default-testCompile</id>
@@ -308,7 +315,83 @@
       <id>full</id>
       <properties>
         <excludedGroups/>
+        <uncompiledTests>none</uncompiledTests>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.lincheck</groupId>
+          <artifactId>lincheck</artifactId>
+          <version>3.7</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- mvn -Pbenchmark -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <uncompiledTests>none</uncompiledTests>
+        <benchmark>Benchmark</benchmark>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.lincheck</groupId>
+          <artifactId>lincheck</artifactId>
+          <version>3.7</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-cp %classpath benchmark.${benchmark}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Ppit: do the properties of the correct protocols notice a changed line? -->
+    <profile>
+      <id>pit</id>
+      <build>
+        <defaultGoal>test-compile pitest:mutationCoverage</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>dev.txprops.protocol.*</targetClasses>
+              <targetTests>properties.*Properties</targetTests>
+              <!-- A mutant that only changes the length of a known counterexample has not been caught. -->
+              <excludedGroups>broken</excludedGroups>
+              <mutationThreshold>90</mutationThreshold>
+              <threads>2</threads>
+              <timeoutConstant>60000</timeoutConstant>
+              <jvmArgs>
+                <jvmArg>-Dtxprops.out=target/pit-counterexamples</jvmArg>
+              </jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,16 +1,14 @@
 package benchmark;
 
-import java.util.concurrent.atomic.LongAdder;
-
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Schedules a second, txprops beside Lincheck. Each row has a JVM of its own, and all are timed in the same way. */
 public final class Benchmark {
-    /** Every workload adds one when a schedule ends. */
-    static final LongAdder SCHEDULES = new LongAdder();
+    private static final LongAdder SCHEDULES = new LongAdder();
 
     private static final int WARM_UP_SECONDS = Integer.getInteger("warmUp", 30);
     private static final int SECONDS = 10;
@@ -38,12 +36,25 @@ public final class Benchmark {
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         for (Row row : Row.values()) {
-            int exitCode = new ProcessBuilder(java, "-DwarmUp=" + WARM_UP_SECONDS, "-cp", System.getProperty("java.class.path"), Benchmark.class.getName(), row.name())
-                    .inheritIO().start().waitFor();
+            int exitCode = new ProcessBuilder(
+                            java,
+                            "-DwarmUp=" + WARM_UP_SECONDS,
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Benchmark.class.getName(),
+                            row.name())
+                    .inheritIO()
+                    .start()
+                    .waitFor();
             if (exitCode != 0) {
                 throw new IllegalStateException(row + " failed");
             }
         }
+    }
+
+    /** A method, so that Lincheck can be told to leave it alone: it restores the static fields that it sees. */
+    static void countSchedule() {
+        SCHEDULES.increment();
     }
 
     private static void measure(Row row) throws InterruptedException {
@@ -58,7 +69,11 @@ public final class Benchmark {
         long start = System.nanoTime();
         TimeUnit.SECONDS.sleep(SECONDS);
         double rate = (SCHEDULES.sum() - before) * 1e9 / (System.nanoTime() - start);
-        System.out.printf(Locale.ROOT, "%-34s %,8.0f schedules a second%n", row.name().toLowerCase(Locale.ROOT).replace('_', ' '), rate);
+        System.out.printf(
+                Locale.ROOT,
+                "%-34s %,8.0f schedules a second%n",
+                row.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                rate);
         if (row != Row.LINCHECK) {
             // So that the simulators remove their files.
             TxpropsWork.stopped = true;

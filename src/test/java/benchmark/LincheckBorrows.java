@@ -1,10 +1,10 @@
 package benchmark;
 
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
 import dev.txprops.protocol.watch.Borrower;
 import dev.txprops.sim.internal.InMemoryStore;
-import dev.txprops.port.KeyValue;
-
-import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Validate;
@@ -24,20 +24,25 @@ public final class LincheckBorrows {
         if (store.connect().count("branch") > TxpropsWork.LIMIT) {
             throw new AssertionError("limit overrun");
         }
-        Benchmark.SCHEDULES.increment();
+        Benchmark.countSchedule();
     }
 
     static void run() {
-        String store = InMemoryStore.class.getName();
+        ManagedStrategyGuarantee.MethodBuilder store =
+                forClasses((String type) -> type.contains("InMemoryStore") || type.contains("KeyValue"));
         new ModelCheckingOptions()
-                .threads(TxpropsWork.CLIENTS).actorsPerThread(TxpropsWork.BORROWS).actorsBefore(0).actorsAfter(0)
-                .iterations(Integer.MAX_VALUE).invocationsPerIteration(10_000)
+                .threads(TxpropsWork.CLIENTS)
+                .actorsPerThread(TxpropsWork.BORROWS)
+                .actorsBefore(0)
+                .actorsAfter(0)
+                .iterations(Integer.MAX_VALUE)
+                .invocationsPerIteration(10_000)
                 .verifier(EpsilonVerifier.class)
                 // A command is one step and a connection is none, as in txprops.
-                .addGuarantee(forClasses(store).methods("connect").ignore())
-                .addGuarantee(forClasses(store + "$Session", KeyValue.class.getName()).methods("close").ignore())
-                .addGuarantee(forClasses(store + "$Session", KeyValue.class.getName()).methods("send", "count", "watch", "unwatch", "exec").treatAsAtomic())
-                .addGuarantee(forClasses("java.util.concurrent.atomic.LongAdder").allMethods().ignore())
+                .addGuarantee(store.methods("connect", "close").ignore())
+                .addGuarantee(store.methods("send", "count", "watch", "unwatch", "exec")
+                        .treatAsAtomic())
+                .addGuarantee(forClasses(Benchmark.class.getName()).allMethods().ignore())
                 .check(LincheckBorrows.class);
     }
 }

@@ -1,19 +1,19 @@
 package benchmark;
 
-import java.util.BitSet;
-import dev.txprops.protocol.watch.Borrower;
-import java.util.function.Consumer;
 import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.sim.Keys;
-import dev.txprops.search.internal.RandomScheduler;
 import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.protocol.watch.Borrower;
+import dev.txprops.search.internal.RandomScheduler;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
-import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import dev.txprops.sim.internal.Violation;
-import dev.txprops.sim.World;
+import java.util.BitSet;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The txprops side of the {@link Benchmark}. */
 final class TxpropsWork {
@@ -26,7 +26,8 @@ final class TxpropsWork {
     private TxpropsWork() {}
 
     static void borrows() {
-        SplittableRandom random = new SplittableRandom(Thread.currentThread().getName().hashCode());
+        SplittableRandom random =
+                new SplittableRandom(Thread.currentThread().getName().hashCode());
         repeat(TxpropsWork::wire, Rules.DEFAULT, () -> fewPreemptions(random));
     }
 
@@ -56,17 +57,19 @@ final class TxpropsWork {
             preemptions.set(random.nextInt(CLIENTS * BORROWS * 3));
         }
         int[] step = {0};
-        return enabled -> enabled.get(preemptions.get(step[0]++) && enabled.size() > 1 ? 1 + random.nextInt(enabled.size() - 1) : 0);
+        return enabled -> enabled.get(
+                preemptions.get(step[0]++) && enabled.size() > 1 ? 1 + random.nextInt(enabled.size() - 1) : 0);
     }
 
     private static void repeat(Consumer<World> wiring, Rules rules, Supplier<Scheduler> schedulers) {
         try (Simulator simulator = new Simulator()) {
             while (!stopped) {
-                Violation violation = simulator.run(wiring, rules, schedulers.get()).violation();
+                Violation violation =
+                        simulator.run(wiring, rules, schedulers.get()).violation();
                 if (violation != null) {
                     throw new AssertionError(violation);
                 }
-                Benchmark.SCHEDULES.increment();
+                Benchmark.countSchedule();
             }
         }
     }

@@ -4,8 +4,13 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import net.jqwik.api.Tag;
 
-/** Turns a property on a {@link Run} around: it passes only if a counterexample is found, within 50,000 tries by default. */
+/**
+ * Turns a property on a {@link Run} around: it passes only if a counterexample is found, within 50,000 tries by default.
+ * The property gets the tag {@code broken}.
+ */
+@Tag("broken")
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Falsified {
