@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
             ListCommand.class,
             CheckCommand.class,
             ReplayCommand.class,
+            ExploreCommand.class,
+            ReportCommand.class,
             LabCommand.class,
             ExerciseCommand.class
         })

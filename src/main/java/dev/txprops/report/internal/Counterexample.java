@@ -15,7 +15,7 @@ import java.util.Objects;
  *
  * @param format always {@link #FORMAT}
  * @param details the values that broke the invariant
- * @param originalSteps how long the failure was before it shrank
+ * @param originalSteps how long the failure was before it shrank; 0 if no search found it
  */
 public record Counterexample(
         String format,

@@ -17,7 +17,7 @@ public final class Plain {
         StringBuilder plain = new StringBuilder();
         text.codePoints().forEach(point -> {
             switch (Character.getType(point)) {
-                case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                case Character.CONTROL, Character.SURROGATE, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
                     plain.append(point == '\n' ? "\\n" : "\\u%04x".formatted(point));
                 default -> plain.appendCodePoint(point);
             }
@@ -32,12 +32,16 @@ public final class Plain {
 
     /** Breaks one {@link #line} at spaces to fit {@link #WIDTH}. The first part follows {@code head}, the rest an indent. */
     public static List<String> wrap(String head, int indent, String text) {
+        return wrap(head, indent, text, WIDTH);
+    }
+
+    static List<String> wrap(String head, int indent, String text, int width) {
         List<String> lines = new ArrayList<>();
         String whole = line(text);
         String prefix = head;
         int from = 0;
-        while (prefix.length() + whole.length() - from > WIDTH) {
-            int room = WIDTH - prefix.length();
+        while (prefix.length() + whole.length() - from > width) {
+            int room = width - prefix.length();
             int space = whole.substring(from, from + room + 1).lastIndexOf(' ');
             boolean atSpace = space > room / 3;
             int end = from + (atSpace ? space : room);

@@ -20,16 +20,25 @@ public final class Reports {
         return Path.of(System.getProperty("txprops.out", ownProject ? "target/txprops" : "reports/latest"));
     }
 
-    /** Writes the counterexample into {@code folder} and returns its file. */
+    /** Writes the counterexample and its page into {@code folder}, and returns the counterexample's file. */
     public static Path save(Path folder, Finding finding) {
         Path file = folder.resolve(CounterexampleFile.stem(finding.saved().scenario()) + ".json");
-        SafeFiles.write(file, Json.write(finding.saved()) + "\n");
+        saveAs(file, finding);
         return file;
     }
 
-    /** The line that says what {@link #save} wrote. */
+    static void saveAs(Path file, Finding finding) {
+        SafeFiles.write(file, Json.write(finding.saved()) + "\n");
+        SafeFiles.write(page(file), Page.beside(file, finding));
+    }
+
+    static Path page(Path file) {
+        return file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "") + ".html");
+    }
+
+    /** The lines that say what {@link #save} wrote. */
     public static String saved(Path file) {
-        return "Saved:  " + Plain.line(file.toString());
+        return "Saved:  " + Plain.line(file.toString()) + "\nPage:   " + Plain.line(page(file).toString());
     }
 
     /** The command line, as it is started from here. */

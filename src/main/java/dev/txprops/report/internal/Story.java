@@ -10,7 +10,8 @@ import java.util.List;
 public final class Story {
     private Story() {}
 
-    public static String of(Finding finding) {
+    /** All that comes before the steps. */
+    static String opening(Finding finding) {
         List<String> parts = new ArrayList<>();
         parts.add(headline(finding));
         if (finding.departure() > 0) {
@@ -20,6 +21,11 @@ public final class Story {
         if (!workload.isEmpty()) {
             parts.add(Plain.paragraph("Workload: ", workload));
         }
+        return String.join("\n\n", parts);
+    }
+
+    public static String of(Finding finding) {
+        List<String> parts = new ArrayList<>(List.of(opening(finding)));
         Violation violation = finding.trace().violation();
         parts.add(
                 String.join("\n", Lanes.draw(finding.trace().steps(), violation == null ? 0 : violation.loopLength())));
@@ -44,7 +50,7 @@ public final class Story {
     /** How far it shrank, and whether anything shorter could exist. */
     public static String size(Finding finding) {
         String counts = counts(finding.size());
-        if (!finding.recurs() || finding.departure() > 0) {
+        if (!finding.recurs() || finding.departure() > 0 || finding.saved().originalSteps() == 0) {
             return counts + ".";
         }
         int original = finding.saved().originalSteps();
@@ -55,7 +61,7 @@ public final class Story {
                 + ". " + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
     }
 
-    private static String headline(Finding finding) {
+    static String headline(Finding finding) {
         Counterexample saved = finding.saved();
         Violation violation = finding.trace().violation();
         if (violation == null) {

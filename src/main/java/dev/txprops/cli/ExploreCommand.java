@@ -1,0 +1,51 @@
+package dev.txprops.cli;
+
+import java.util.concurrent.Callable;
+import dev.txprops.report.internal.Counterexample;
+import dev.txprops.report.internal.Explorer;
+import dev.txprops.report.internal.Finding;
+import java.io.IOException;
+import dev.txprops.sim.internal.Simulator;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "explore",
+        description = "Step through a counterexample, and try other actors and faults.",
+        footer = {
+            "%nCommands, typed or piped:%n" + Explorer.COMMANDS,
+            "%nExamples:%n  txprops explore watch/check-then-act%n  printf 'go 1\\n1\\nrun\\n' | txprops explore watch/check-then-act"
+        })
+final class ExploreCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE|NAME", description = "A counterexample file, or the name of a broken scenario.")
+    String source = "";
+
+    @Mixin
+    Scenarios scenarios = new Scenarios();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Override
+    @SuppressWarnings("SystemConsoleNull")
+    public Integer call() throws IOException {
+        Counterexample saved = scenarios.counterexample(source);
+        try (Simulator simulator = new Simulator()) {
+            Finding finding = scenarios.registry().named(saved.scenario()).replay(simulator, saved);
+            new Explorer(simulator, finding, spec.commandLine().getOut())
+                    .converse(
+                            new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset())),
+                            System.console() == null);
+        }
+        return Main.AS_EXPECTED;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.txprops.gallery.internal;
+
+import dev.txprops.report.internal.CounterexampleFile;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.txprops.report.internal.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.txprops.report.internal.SafeFiles;
+import java.util.stream.Stream;
+
+/** A gallery on disk. Files that the gallery did not write are left alone. */
+public record GalleryFolder(Path path) {
+    /** Fails before the search, also where the gallery would replace somebody's own README or index. */
+    public void requireWritable() {
+        SafeFiles.requireWritable(path);
+        if (surveys().isEmpty()) {
+            for (String name : List.of("README.md", "index.html")) {
+                if (Files.exists(path.resolve(name))) {
+                    throw new IllegalArgumentException(path.resolve(name)
+                            + " is not part of a gallery, and would be overwritten; choose another folder with --out");
+                }
+            }
+        }
+    }
+
+    /** Also removes the files of scenarios that are gone, or are no longer broken. */
+    public void write(Gallery gallery) {
+        Map<String, String> files = gallery.files();
+        List<String> outdated = surveys().stream()
+                .map(survey -> CounterexampleFile.stem(survey.scenario()))
+                .flatMap(stem -> Stream.of(stem + ".json", stem + ".html"))
+                .filter(name -> !files.containsKey(name))
+                .toList();
+        try {
+            for (String name : outdated) {
+                Files.deleteIfExists(path.resolve(name));
+            }
+        } catch (IOException failure) {
+            throw new IllegalArgumentException("cannot remove an outdated file: " + failure.getMessage(), failure);
+        }
+        // It marks the folder as a gallery, so it goes first in case the rest is interrupted.
+        SafeFiles.write(path.resolve(Gallery.SURVEYS), Objects.requireNonNull(files.get(Gallery.SURVEYS)));
+        files.forEach((name, content) -> SafeFiles.write(path.resolve(name), content));
+    }
+
+    /** Empty if the folder holds no gallery. */
+    List<Survey> surveys() {
+        Path file = path.resolve(Gallery.SURVEYS);
+        try {
+            return Files.exists(file) ? List.of(Json.MAPPER.readValue(file.toFile(), Survey[].class)) : List.of();
+        } catch (IOException failure) {
+            throw new IllegalArgumentException(
+                    "cannot read " + file + "; delete it, with README.md and index.html, and run report again", failure);
+        }
+    }
+}

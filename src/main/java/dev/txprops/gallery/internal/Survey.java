@@ -1,0 +1,24 @@
+package dev.txprops.gallery.internal;
+
+import dev.txprops.jqwik.internal.Checked;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.txprops.search.internal.Tally;
+
+/**
+ * What the search of one scenario reached. The gallery keeps it, so that the index can be drawn without searching again.
+ *
+ * @param invariants those that were checked
+ * @param faults how often each fired
+ * @param sometimes whether each condition was reached
+ */
+record Survey(
+        String scenario, long runs, List<String> invariants, Map<String, Long> faults, Map<String, Boolean> sometimes) {
+    static Survey of(Checked checked) {
+        Tally tally = checked.tally();
+        Map<String, Long> faults = new LinkedHashMap<>();
+        tally.faults().forEach((fault, count) -> faults.put(fault.toString(), count));
+        return new Survey(checked.scenario().name(), tally.runs(), tally.invariants(), faults, tally.sometimes());
+    }
+}

@@ -1,0 +1,131 @@
+package dev.txprops.report.internal;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import dev.txprops.sim.internal.State;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Trace;
+
+/** The geometry of a sequence diagram. Across, a lane is ten units wide with its line in the middle. */
+final class Diagram {
+    private static final int LANE = 10;
+    private static final int COLOURS = 4;
+
+    record Lane(String name, boolean store) {}
+
+    /** {@code style} is a class of the style sheet: its end (head, lost, leaving, dot, rule) and direction. */
+    record Arrow(int left, int width, String style) {}
+
+    /**
+     * A hold.
+     *
+     * @param slot keeps it clear of others on its lane
+     * @param labelOnRight whether the arrow at its top lies to the left, where the label would be
+     */
+    record Bar(String lane, String label, int x, int slot, int colour, boolean labelOnRight, int from, int to) {}
+
+    /** The line down which a message waits. */
+    record Wait(Flight flight, int x, int from, int to) {}
+
+    private final List<Step> steps;
+    private final List<Span<State.Hold>> holds;
+    private final List<Span<Flight>> flights;
+    private final List<String> names = new ArrayList<>();
+    private final Set<String> stores = new HashSet<>();
+
+    Diagram(Trace trace) {
+        steps = trace.steps();
+        holds = Span.in(trace, state -> state.holds().stream().distinct().toList());
+        flights = Flight.in(steps);
+        for (Step step : steps) {
+            if (EnumSet.of(Step.Kind.SQL, Step.Kind.KEY_VALUE, Step.Kind.EFFECT).contains(step.kind())) {
+                stores.add(step.target());
+            }
+            place(step.lane());
+            place(step.target());
+        }
+        holds.forEach(hold -> place(hold.value().lane()));
+    }
+
+    /** Lanes stand in the order of their first appearance, but a node's database stays on its right. */
+    private void place(String name) {
+        if (name.isEmpty() || names.contains(name)) {
+            return;
+        }
+        int database = names.indexOf(name + ".db");
+        int node = name.endsWith(".db") ? names.indexOf(name.substring(0, name.length() - ".db".length())) : -1;
+        names.add(database >= 0 ? database : node >= 0 ? node + 1 : names.size(), name);
+    }
+
+    List<Lane> lanes() {
+        return names.stream().map(name -> new Lane(name, stores.contains(name))).toList();
+    }
+
+    List<Bar> bars() {
+        List<String> labels =
+                holds.stream().map(hold -> hold.value().label()).distinct().toList();
+        List<Bar> bars = new ArrayList<>();
+        for (Span<State.Hold> span : holds) {
+            State.Hold hold = span.value();
+            BitSet taken = new BitSet();
+            bars.stream()
+                    .filter(bar -> bar.lane.equals(hold.lane()) && bar.to > span.from())
+                    .forEach(bar -> taken.set(bar.slot));
+            int colour = labels.indexOf(hold.label()) % COLOURS;
+            int x = x(hold.lane());
+            boolean labelOnRight = span.from() > 0 && arrow(steps.get(span.from() - 1)).left() < x;
+            bars.add(new Bar(
+                    hold.lane(), hold.label(), x, taken.nextClearBit(0), colour, labelOnRight, span.from(), span.to()));
+        }
+        return bars;
+    }
+
+    List<Wait> waits() {
+        return flights.stream()
+                .map(span ->
+                        new Wait(span.value(), shortOf(span.value().receiver(), span.value().sender()), span.from(), span.to()))
+                .toList();
+    }
+
+    /** The step that sent what step {@code number} delivers; 0 if there is none. */
+    int sentIn(int number) {
+        return flights.stream()
+                .filter(flight -> flight.to() == number)
+                .mapToInt(Span::from)
+                .findFirst()
+                .orElse(0);
+    }
+
+    Arrow arrow(Step step) {
+        if (step.lane().isEmpty()) {
+            return new Arrow(0, LANE * names.size(), "rule");
+        }
+        int own = x(step.lane());
+        if (step.kind() == Step.Kind.DELIVERY) {
+            return between(shortOf(step.lane(), step.target()), own, "head");
+        }
+        if (Flight.isLost(step) || Flight.copiesSent(step) > 0) {
+            return between(own, shortOf(step.target(), step.lane()), Flight.isLost(step) ? "lost" : "leaving");
+        }
+        return step.target().isEmpty() || step.target().equals(step.lane())
+                ? new Arrow(own, 0, "dot")
+                : between(own, x(step.target()), "head");
+    }
+
+    private static Arrow between(int from, int to, String end) {
+        return new Arrow(Math.min(from, to), Math.abs(to - from), end + (to > from ? " right" : " left"));
+    }
+
+    /** Where a message from {@code sender} stops when it does not reach {@code receiver}. */
+    private int shortOf(String receiver, String sender) {
+        return x(receiver) + (x(sender) < x(receiver) ? -LANE : LANE) / 2;
+    }
+
+    private int x(String lane) {
+        return names.indexOf(lane) * LANE + LANE / 2;
+    }
+}

@@ -1,0 +1,150 @@
+package dev.txprops.report.internal;
+
+import java.util.stream.Collectors;
+import dev.txprops.search.internal.Essentials;
+import dev.txprops.search.internal.Failure;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.Step;
+import java.util.stream.Stream;
+import dev.txprops.sim.internal.Violation;
+
+import dev.txprops.search.internal.Essentials.Ingredient;
+import dev.txprops.search.internal.Essentials.Need;
+
+/** A run as one HTML file that needs nothing else. page.html lays it out, and page.js steps through it. */
+public final class Page {
+    private static final int MOST_CHANGES = 3;
+
+    /** A longer story opens without the text of its SQL, so that its messages and writes fit on a screen or two. */
+    private static final int MOST_STEPS_WITH_SQL = 20;
+
+    /**
+     * One step of the diagram.
+     *
+     * @param sentIn the step that sent the message which this one delivers; 0 if there is none
+     * @param turn whether the failure needs the switch to this step's actor
+     */
+    record Row(
+            int number,
+            Step step,
+            String kind,
+            String fault,
+            String caption,
+            Diagram.Arrow arrow,
+            List<String> changes,
+            int sentIn,
+            boolean turn,
+            boolean opensLoop) {
+        int next() {
+            return number + 1;
+        }
+
+        String told() {
+            return Lanes.describe(step);
+        }
+
+        boolean crash() {
+            return step.kind() == Step.Kind.CRASH;
+        }
+    }
+
+    /** The fault in a step, or the switch just before it. */
+    record Cause(Row row, boolean isFault) {}
+
+    private final Finding finding;
+    private final List<Step> steps;
+    private final Diagram diagram;
+    private final List<TableHistory> tables;
+    private final List<Ingredient> ingredients;
+
+    private Page(Finding finding) {
+        this.finding = finding;
+        this.steps = finding.trace().steps();
+        this.diagram = new Diagram(finding.trace());
+        this.tables = TableHistory.of(finding.trace());
+        try (Simulator simulator = new Simulator()) {
+            this.ingredients = Failure.of(finding.workload(), finding.trace())
+                    .map(failure -> Essentials.of(simulator, finding.rules(), failure))
+                    .orElse(List.of());
+        }
+    }
+
+    /** The page that goes beside {@code file}. Each step names its line of code. */
+    static String beside(Path file, Finding finding) {
+        return new Page(finding).render(String.valueOf(file.getFileName()), false);
+    }
+
+    /** A page that links to the index, and leaves out line numbers, which every edit would make stale. */
+    public static String forGallery(Finding finding) {
+        return new Page(finding).render(CounterexampleFile.stem(finding.saved().scenario()) + ".json", true);
+    }
+
+    private String render(String file, boolean inGallery) {
+        List<Row> rows = IntStream.rangeClosed(1, steps.size()).mapToObj(this::row).toList();
+        Map<String, Object> model = new HashMap<>();
+        model.put("finding", finding);
+        model.put("violations", Stream.ofNullable(finding.trace().violation()).toList());
+        model.put("workload", finding.workload().value().toString());
+        model.put("size", Story.size(finding));
+        model.put("teaches", finding.recurs() && !finding.lesson().isEmpty());
+        model.put("essential", causes(rows, Need.ESSENTIAL));
+        model.put("incidental", causes(rows, Need.INCIDENTAL));
+        model.put("forced", causes(rows, Need.FORCED));
+        model.put("diagram", diagram);
+        model.put("rows", rows);
+        model.put("last", rows.size());
+        model.put("hasSql", steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL));
+        model.put("folded", steps.size() > MOST_STEPS_WITH_SQL);
+        model.put("tables", tables.stream().filter(table -> !table.rows().isEmpty()).toList());
+        model.put("file", file);
+        model.put("inGallery", inGallery);
+        return Templates.html("page.html", model);
+    }
+
+    private List<Cause> causes(List<Row> rows, Need need) {
+        return ingredients.stream()
+                .filter(each -> each.need() == need)
+                .map(each -> new Cause(rows.get(each.step() - 1), each.fault()))
+                .toList();
+    }
+
+    private Row row(int number) {
+        Step step = steps.get(number - 1);
+        Violation violation = finding.trace().violation();
+        return new Row(
+                number,
+                step,
+                step.kind().name().toLowerCase(Locale.ROOT),
+                Objects.toString(step.choice().move().fault(), ""),
+                caption(step),
+                diagram.arrow(step),
+                changes(number),
+                diagram.sentIn(number),
+                ingredients.contains(new Ingredient(number, false, Need.ESSENTIAL)),
+                violation != null && number == steps.size() - violation.loopLength() + 1);
+    }
+
+    /** Names the other end where the arrow does not reach it. */
+    private static String caption(Step step) {
+        if (step.kind() == Step.Kind.CRASH) {
+            return step.lane() + " " + step.text();
+        }
+        return Flight.isLost(step) || Flight.copiesSent(step) > 0 ? step.text() + " to " + step.target() : step.text();
+    }
+
+    private List<String> changes(int number) {
+        List<String> all = tables.stream()
+                .filter(table -> !table.isHistory())
+                .flatMap(table -> table.changes(number).stream())
+                .toList();
+        return all.size() <= MOST_CHANGES ? all : List.of(Plain.count(all.size(), "row") + " change");
+    }
+}
