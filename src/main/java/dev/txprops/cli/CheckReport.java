@@ -89,7 +89,7 @@ final class CheckReport {
                     .filter(checked -> checked.finding() != null)
                     .findFirst()
                     .ifPresent(first -> output.text(
-                            "The counterexamples are in " + Plain.line(folder.toString()) + ". To read one:\n  "
+                            "The counterexamples and their pages are in " + Plain.line(folder.toString()) + ". To read one:\n  "
                                     + replay(folder.resolve(CounterexampleFile.stem(
                                                             first.scenario().name()) + ".json")
                                             .toString())));

@@ -1,17 +1,15 @@
 package dev.txprops.cli;
 
-import java.util.concurrent.Callable;
 import dev.txprops.report.internal.Counterexample;
 import dev.txprops.report.internal.Explorer;
 import dev.txprops.report.internal.Finding;
-import java.io.IOException;
 import dev.txprops.sim.internal.Simulator;
-
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;

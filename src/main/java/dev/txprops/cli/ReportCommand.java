@@ -1,17 +1,16 @@
 package dev.txprops.cli;
 
-import java.util.concurrent.Callable;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.gallery.internal.Gallery;
 import dev.txprops.gallery.internal.GalleryFolder;
-import java.util.List;
-import java.nio.file.Path;
+import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Verdict;
+import dev.txprops.report.internal.CounterexampleFile;
 import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Reports;
-import dev.txprops.jqwik.internal.Verdict;
-
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,20 +42,25 @@ final class ReportCommand implements Callable<Integer> {
                         checked.scenario().name(),
                         checked.verdict().toString(),
                         checked.gist())));
-        List<Checked> wrong = results.stream().filter(checked -> !checked.isAsExpected()).toList();
+        List<Checked> wrong =
+                results.stream().filter(checked -> !checked.isAsExpected()).toList();
         if (wrong.isEmpty()) {
             folder.write(Gallery.of(results));
             output.text("\nOpen " + Plain.line(out.resolve("index.html").toString()));
         } else {
-            output.text("\nNothing was written, as a verdict is not the expected one. To see why:\n  " + Reports.command()
-                    + " check " + Reports.quoted(wrong.get(0).scenario().name()) + " --seed " + Gallery.SEED);
+            output.text(
+                    "\nNothing was written, as a verdict is not the expected one. To see why:\n  " + Reports.command()
+                            + " check " + Reports.quoted(wrong.get(0).scenario().name()) + " --seed " + Gallery.SEED);
         }
         output.json(new CheckReport.Document(
                 Gallery.SEED,
                 results.stream()
                         .map(checked -> ResultJson.of(
                                 checked,
-                                wrong.isEmpty() ? out.resolve(CounterexampleFile.stem(checked.scenario().name()) + ".json") : null))
+                                wrong.isEmpty()
+                                        ? out.resolve(CounterexampleFile.stem(
+                                                        checked.scenario().name()) + ".json")
+                                        : null))
                         .toList()));
         return wrong.isEmpty()
                 ? Main.AS_EXPECTED

@@ -1,12 +1,11 @@
 package dev.txprops.gallery.internal;
 
 import dev.txprops.lab.internal.Contention;
-import java.util.function.Function;
+import dev.txprops.lab.internal.Contention.Row;
+import dev.txprops.report.internal.Plain;
 import java.util.List;
 import java.util.Locale;
-import dev.txprops.report.internal.Plain;
-
-import dev.txprops.lab.internal.Contention.Row;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** One of the contention lab's standard tables, as bars from zero. */

@@ -1,18 +1,19 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.report.internal.CounterexampleFile;
 import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.report.internal.CounterexampleFile;
 import dev.txprops.report.internal.Finding;
-import java.util.List;
-import java.util.Locale;
 import dev.txprops.report.internal.Mermaid;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Story;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One scenario of the gallery, as its templates see it. Only a broken one has a finding. */
-record Exhibit(Definition<?> scenario, Survey survey, @Nullable Finding finding) {
+record Exhibit(
+        Definition<?> scenario, Survey survey, @Nullable Finding finding) {
     /** A fault with its count, or a condition. */
     record Reach(String what, boolean reached) {}
 
@@ -38,7 +39,9 @@ record Exhibit(Definition<?> scenario, Survey survey, @Nullable Finding finding)
 
     String faultsFired() {
         return String.format(
-                Locale.ROOT, "%,d", survey.faults().values().stream().mapToLong(Long::longValue).sum());
+                Locale.ROOT,
+                "%,d",
+                survey.faults().values().stream().mapToLong(Long::longValue).sum());
     }
 
     List<Reach> conditions() {
@@ -48,7 +51,8 @@ record Exhibit(Definition<?> scenario, Survey survey, @Nullable Finding finding)
     }
 
     String conditionsReached() {
-        return conditions().stream().filter(Reach::reached).count() + " of " + conditions().size();
+        return conditions().stream().filter(Reach::reached).count() + " of "
+                + conditions().size();
     }
 
     String steps() {

@@ -1,8 +1,8 @@
 package dev.txprops.gallery.internal;
 
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A family's scenarios against its invariants. */
 record Family(String family, List<String> invariants, List<Row> rows) {
@@ -31,7 +31,9 @@ record Family(String family, List<String> invariants, List<Row> rows) {
                 members.stream()
                         .map(exhibit -> new Row(
                                 exhibit,
-                                invariants.stream().map(invariant -> cell(exhibit, invariant)).toList()))
+                                invariants.stream()
+                                        .map(invariant -> cell(exhibit, invariant))
+                                        .toList()))
                         .toList());
     }
 

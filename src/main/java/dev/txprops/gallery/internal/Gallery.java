@@ -1,20 +1,20 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.lab.internal.Contention;
-import java.util.ArrayList;
 import dev.txprops.jqwik.internal.Campaign;
 import dev.txprops.jqwik.internal.Checked;
-import java.util.function.Consumer;
 import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.lab.internal.Contention;
 import dev.txprops.report.internal.Finding;
 import dev.txprops.report.internal.Json;
+import dev.txprops.report.internal.Page;
+import dev.txprops.report.internal.Templates;
+import dev.txprops.search.internal.Progress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.txprops.report.internal.Page;
-import dev.txprops.search.internal.Progress;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.report.internal.Templates;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** The gallery's files. The same code gives the same bytes: they hold no time, path or line number. */
 public final class Gallery {

@@ -1,14 +1,14 @@
 package dev.txprops.gallery.internal;
 
 import dev.txprops.report.internal.CounterexampleFile;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.txprops.report.internal.Json;
+import dev.txprops.report.internal.SafeFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.txprops.report.internal.SafeFiles;
 import java.util.stream.Stream;
 
 /** A gallery on disk. Files that the gallery did not write are left alone. */
@@ -53,7 +53,8 @@ public record GalleryFolder(Path path) {
             return Files.exists(file) ? List.of(Json.MAPPER.readValue(file.toFile(), Survey[].class)) : List.of();
         } catch (IOException failure) {
             throw new IllegalArgumentException(
-                    "cannot read " + file + "; delete it, with README.md and index.html, and run report again", failure);
+                    "cannot read " + file + "; delete it, with README.md and index.html, and run report again",
+                    failure);
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.txprops.gallery.internal;
 
 import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.search.internal.Tally;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.txprops.search.internal.Tally;
 
 /**
  * What the search of one scenario reached. The gallery keeps it, so that the index can be drawn without searching again.

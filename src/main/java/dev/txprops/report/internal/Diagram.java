@@ -1,14 +1,14 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.sim.internal.State;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.txprops.sim.internal.State;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
 
 /** The geometry of a sequence diagram. Across, a lane is ten units wide with its line in the middle. */
 final class Diagram {
@@ -77,7 +77,8 @@ final class Diagram {
                     .forEach(bar -> taken.set(bar.slot));
             int colour = labels.indexOf(hold.label()) % COLOURS;
             int x = x(hold.lane());
-            boolean labelOnRight = span.from() > 0 && arrow(steps.get(span.from() - 1)).left() < x;
+            boolean labelOnRight =
+                    span.from() > 0 && arrow(steps.get(span.from() - 1)).left() < x;
             bars.add(new Bar(
                     hold.lane(), hold.label(), x, taken.nextClearBit(0), colour, labelOnRight, span.from(), span.to()));
         }
@@ -86,8 +87,11 @@ final class Diagram {
 
     List<Wait> waits() {
         return flights.stream()
-                .map(span ->
-                        new Wait(span.value(), shortOf(span.value().receiver(), span.value().sender()), span.from(), span.to()))
+                .map(span -> new Wait(
+                        span.value(),
+                        shortOf(span.value().receiver(), span.value().sender()),
+                        span.from(),
+                        span.to()))
                 .toList();
     }
 

@@ -1,12 +1,12 @@
 package dev.txprops.report.internal;
 
-import java.util.ArrayList;
 import dev.txprops.sim.internal.Choice;
-import java.util.Iterator;
-import java.util.List;
 import dev.txprops.sim.internal.Replay;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.Trace;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 
 /** A place in a run that can be changed. Every change runs the scenario again from its start. */
 final class Exploration {
@@ -71,7 +71,12 @@ final class Exploration {
             choices.add(choice);
             Trace trace = simulator.runInDetail(run.workload().wiring(), run.rules(), new Replay(choices));
             Counterexample saved = Counterexample.of(
-                    run.saved().scenario(), run.saved().invariant(), run.workload().value(), trace, 0, false);
+                    run.saved().scenario(),
+                    run.saved().invariant(),
+                    run.workload().value(),
+                    trace,
+                    0,
+                    false);
             run = new Finding(saved, run.summary(), run.lesson(), run.fix(), run.workload(), run.rules(), trace);
         }
         position = Math.min(position + 1, length());

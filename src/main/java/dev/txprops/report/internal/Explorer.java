@@ -1,20 +1,19 @@
 package dev.txprops.report.internal;
 
-import java.util.ArrayList;
-import dev.txprops.sim.internal.Choice;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.txprops.sim.Inconclusive;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.io.PrintWriter;
+import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.Step;
 import dev.txprops.sim.internal.Trace;
-
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** The what-if terminal. It reads a command a line, so a pipe serves as well as a person. */
 public final class Explorer {
@@ -176,8 +175,8 @@ public final class Explorer {
         Flight.in(trace.steps()).stream()
                 .filter(flight -> flight.covers(at))
                 .map(Span::value)
-                .forEach(flight ->
-                        lines.addAll(Plain.wrap("  ", 6, "in flight to " + flight.receiver() + ": " + flight.message())));
+                .forEach(flight -> lines.addAll(
+                        Plain.wrap("  ", 6, "in flight to " + flight.receiver() + ": " + flight.message())));
         print(lines.isEmpty() ? "State: every store is empty" : "State:\n" + String.join("\n", lines));
     }
 

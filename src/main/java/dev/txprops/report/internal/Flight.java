@@ -1,10 +1,10 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Step;
 
 /** A message that left in one step and can arrive in a later one: one-way, late or duplicated. */
 record Flight(String sender, String receiver, String message) {

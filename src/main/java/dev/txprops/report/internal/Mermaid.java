@@ -1,15 +1,15 @@
 package dev.txprops.report.internal;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.Violation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import dev.txprops.sim.internal.Step;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
 
 /** A run as a Mermaid sequence diagram. SQL is a note on its actor's lane, as a git host has no room for more lanes. */
 public final class Mermaid {
@@ -54,9 +54,10 @@ public final class Mermaid {
         String line = switch (step.kind()) {
             case SQL, LOCAL, TIME, CRASH -> note(step.lane(), text);
             case DELIVERY -> id(step.target()) + "--)" + id(step.lane()) + ": " + wrapped(text);
-            default -> id(step.lane()) + (step.kind() == Step.Kind.REPLY ? "--" : "-")
-                    + (Flight.isLost(step) ? "x" : Flight.copiesSent(step) > 0 ? ")" : ">>")
-                    + id(step.target()) + ": " + wrapped(text);
+            default ->
+                id(step.lane()) + (step.kind() == Step.Kind.REPLY ? "--" : "-")
+                        + (Flight.isLost(step) ? "x" : Flight.copiesSent(step) > 0 ? ")" : ">>")
+                        + id(step.target()) + ": " + wrapped(text);
         };
         if (fault == null) {
             body.add(line);
@@ -80,7 +81,9 @@ public final class Mermaid {
     }
 
     private static String wrapped(String text) {
-        return Plain.wrap("", 0, text, NOTE_WIDTH).stream().map(Mermaid::escaped).collect(Collectors.joining("<br>"));
+        return Plain.wrap("", 0, text, NOTE_WIDTH).stream()
+                .map(Mermaid::escaped)
+                .collect(Collectors.joining("<br>"));
     }
 
     /** All but the plainest characters become Mermaid's entity codes. So does a colon that could end a directive. */

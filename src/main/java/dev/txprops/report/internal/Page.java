@@ -1,23 +1,20 @@
 package dev.txprops.report.internal;
 
-import java.util.stream.Collectors;
 import dev.txprops.search.internal.Essentials;
+import dev.txprops.search.internal.Essentials.Ingredient;
+import dev.txprops.search.internal.Essentials.Need;
 import dev.txprops.search.internal.Failure;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.Violation;
+import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Step;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.txprops.sim.internal.Violation;
-
-import dev.txprops.search.internal.Essentials.Ingredient;
-import dev.txprops.search.internal.Essentials.Need;
 
 /** A run as one HTML file that needs nothing else. page.html lays it out, and page.js steps through it. */
 public final class Page {
@@ -29,6 +26,7 @@ public final class Page {
     /**
      * One step of the diagram.
      *
+     * @param answers the call that this step replies to; empty if it is no reply
      * @param sentIn the step that sent the message which this one delivers; 0 if there is none
      * @param turn whether the failure needs the switch to this step's actor
      */
@@ -37,7 +35,7 @@ public final class Page {
             Step step,
             String kind,
             String fault,
-            String caption,
+            String answers,
             Diagram.Arrow arrow,
             List<String> changes,
             int sentIn,
@@ -49,6 +47,16 @@ public final class Page {
 
         String told() {
             return Lanes.describe(step);
+        }
+
+        /** Names the other end where the arrow does not reach it. */
+        String boundFor() {
+            return Flight.isLost(step) || Flight.copiesSent(step) > 0 ? step.target() : "";
+        }
+
+        /** What stands for a statement when the SQL is not shown. */
+        String verb() {
+            return step.kind() == Step.Kind.SQL ? step.text().split(" ", 2)[0] : "";
         }
 
         boolean crash() {
@@ -88,7 +96,8 @@ public final class Page {
     }
 
     private String render(String file, boolean inGallery) {
-        List<Row> rows = IntStream.rangeClosed(1, steps.size()).mapToObj(this::row).toList();
+        List<Row> rows =
+                IntStream.rangeClosed(1, steps.size()).mapToObj(this::row).toList();
         Map<String, Object> model = new HashMap<>();
         model.put("finding", finding);
         model.put("violations", Stream.ofNullable(finding.trace().violation()).toList());
@@ -103,7 +112,7 @@ public final class Page {
         model.put("last", rows.size());
         model.put("hasSql", steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL));
         model.put("folded", steps.size() > MOST_STEPS_WITH_SQL);
-        model.put("tables", tables.stream().filter(table -> !table.rows().isEmpty()).toList());
+        model.put("tables", tables);
         model.put("file", file);
         model.put("inGallery", inGallery);
         return Templates.html("page.html", model);
@@ -124,7 +133,7 @@ public final class Page {
                 step,
                 step.kind().name().toLowerCase(Locale.ROOT),
                 Objects.toString(step.choice().move().fault(), ""),
-                caption(step),
+                answeredIn(number),
                 diagram.arrow(step),
                 changes(number),
                 diagram.sentIn(number),
@@ -132,12 +141,16 @@ public final class Page {
                 violation != null && number == steps.size() - violation.loopLength() + 1);
     }
 
-    /** Names the other end where the arrow does not reach it. */
-    private static String caption(Step step) {
-        if (step.kind() == Step.Kind.CRASH) {
-            return step.lane() + " " + step.text();
-        }
-        return Flight.isLost(step) || Flight.copiesSent(step) > 0 ? step.text() + " to " + step.target() : step.text();
+    /** A handler is named after its caller, who waits for it: so its call is the last that the caller made to this lane. */
+    private String answeredIn(int number) {
+        Step reply = steps.get(number - 1);
+        String caller = reply.choice().actor().replaceFirst("/\\d+$", "");
+        return steps.subList(0, reply.kind() == Step.Kind.REPLY ? number : 0).stream()
+                .filter(step -> step.kind() == Step.Kind.CALL
+                        && step.choice().actor().equals(caller)
+                        && step.target().equals(reply.lane()))
+                .map(Step::text)
+                .reduce("", (earlier, later) -> later);
     }
 
     private List<String> changes(int number) {

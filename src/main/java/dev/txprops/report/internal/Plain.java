@@ -17,7 +17,11 @@ public final class Plain {
         StringBuilder plain = new StringBuilder();
         text.codePoints().forEach(point -> {
             switch (Character.getType(point)) {
-                case Character.CONTROL, Character.SURROGATE, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                case Character.CONTROL,
+                        Character.SURROGATE,
+                        Character.FORMAT,
+                        Character.LINE_SEPARATOR,
+                        Character.PARAGRAPH_SEPARATOR ->
                     plain.append(point == '\n' ? "\\n" : "\\u%04x".formatted(point));
                 default -> plain.appendCodePoint(point);
             }

@@ -38,7 +38,8 @@ public final class Reports {
 
     /** The lines that say what {@link #save} wrote. */
     public static String saved(Path file) {
-        return "Saved:  " + Plain.line(file.toString()) + "\nPage:   " + Plain.line(page(file).toString());
+        return "Saved:  " + Plain.line(file.toString()) + "\nPage:   "
+                + Plain.line(page(file).toString());
     }
 
     /** The command line, as it is started from here. */

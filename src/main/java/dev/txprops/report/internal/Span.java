@@ -1,12 +1,12 @@
 package dev.txprops.report.internal;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
 import dev.txprops.sim.internal.State;
 import dev.txprops.sim.internal.Step;
-import java.util.stream.Stream;
 import dev.txprops.sim.internal.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Something that is there after step {@code from}, and gone after step {@code to}. Step 0 is the start.

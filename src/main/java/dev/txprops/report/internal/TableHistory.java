@@ -1,15 +1,20 @@
 package dev.txprops.report.internal;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.txprops.sim.internal.State;
 import dev.txprops.sim.internal.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Every row that a table held in a run, each once, so that a page grows with the changes and not with the steps. */
 record TableHistory(String store, String name, List<String> columns, List<Span<List<String>>> rows) {
     static List<TableHistory> of(Trace trace) {
-        return Span.in(trace, state -> state.tables().stream().map(TableHistory::emptied).toList()).stream()
+        return Span.in(
+                        trace,
+                        state -> state.tables().stream()
+                                .map(TableHistory::emptied)
+                                .toList())
+                .stream()
                 .map(Span::value)
                 .distinct()
                 .map(table -> new TableHistory(
@@ -35,7 +40,7 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
         List<String> changes = new ArrayList<>();
         for (Span<List<String>> row : rows) {
             if (row.from() == step) {
-                changes.add(name + ": " + String.join(columns.size() == 2 ? " = " : " | ", row.value()));
+                changes.add(name + ": " + String.join(columns.equals(List.of("key", "value")) ? " = " : " | ", row.value()));
             } else if (row.to() == step && rows.stream().noneMatch(other -> replaces(other, row))) {
                 changes.add(name + ": " + row.value().get(0) + " is gone");
             }

@@ -1,14 +1,13 @@
 package dev.txprops.report.internal;
 
-import java.io.IOException;
-import java.util.Objects;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 
 /** Fills the templates that lie beside this class. Every value is escaped for the template's language. */
 public final class Templates {

@@ -1,17 +1,17 @@
 package dev.txprops.search.internal;
 
-import java.util.ArrayList;
-import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.Inconclusive;
-import java.util.Iterator;
-import java.util.List;
+import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.internal.Move;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.Violation;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out which faults and switches a failure needs, by running it again without each. */
 public final class Essentials {
