@@ -38,8 +38,14 @@
     <!-- Pinned: later releases write unrelated text into test output. -->
     <dependency>
       <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
+      <artifactId>jqwik-api</artifactId>
       <version>1.9.3</version>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-engine</artifactId>
+      <version>1.9.3</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
@@ -55,6 +61,12 @@
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
+    </dependency>
+    <!-- Copies an argument whose class has no constructor to copy it with. -->
+    <dependency>
+      <groupId>org.objenesis</groupId>
+      <artifactId>objenesis</artifactId>
+      <version>3.4</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -109,6 +121,18 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

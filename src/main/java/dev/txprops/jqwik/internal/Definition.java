@@ -7,7 +7,6 @@ import dev.txprops.jqwik.Search;
 import dev.txprops.report.internal.Counterexample;
 import dev.txprops.report.internal.CounterexampleFile;
 import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Json;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Shrinker;
 import dev.txprops.search.internal.Subject;
@@ -39,6 +38,11 @@ public record Definition<W>(String name, Workloads<W> workloads, Rules rules, St
             Arbitrary<W> arbitrary,
             BiConsumer<World, W> wiring) {
         Settings.require(!name.isBlank(), "a scenario needs a name that is not blank");
+        Class<?> named = elementType == null ? type : elementType;
+        Settings.require(
+                named.getTypeParameters().length == 0,
+                "a file could not say what a " + named.getSimpleName()
+                        + " holds; use Scenario.ofList, or wrap it in a record");
         return new Definition<>(
                 name, new Workloads<>(type, elementType, arbitrary, wiring, List.of()), Rules.DEFAULT, "", "", "");
     }
@@ -120,7 +124,7 @@ public record Definition<W>(String name, Workloads<W> workloads, Rules rules, St
     @Override
     public Workload reloaded(Workload workload) {
         try {
-            return workloads.read(Json.MAPPER.valueToTree(workload.value()));
+            return workloads.read(workloads.write(workload));
         } catch (IllegalArgumentException failure) {
             throw new Inconclusive("a file could not hold the workload " + workload.value()
                     + ". Build it from records, lists, enums and plain values. " + failure.getMessage());
@@ -135,7 +139,7 @@ public record Definition<W>(String name, Workloads<W> workloads, Rules rules, St
                 Counterexample.of(
                         name,
                         best.invariant(),
-                        best.workload().value(),
+                        workloads.write(best.workload()),
                         best.trace(),
                         shrinker.originalSteps(),
                         shrinker.provedShortest()));

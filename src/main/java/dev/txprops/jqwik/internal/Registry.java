@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,9 +35,14 @@ public final class Registry {
                 : new URLClassLoader(
                         Stream.of(classPath.split(File.pathSeparator))
                                 .filter(entry -> !entry.isBlank())
+                                .flatMap(Registry::expanded)
                                 .map(Registry::url)
                                 .toArray(URL[]::new),
                         own);
+        if (classPath != null) {
+            // Workers and actors inherit it. Frameworks such as Spring look for the user's classes there.
+            Thread.currentThread().setContextClassLoader(loader);
+        }
         Registry registry = new Registry();
         try {
             for (ScenarioProvider provider : ServiceLoader.load(ScenarioProvider.class, loader)) {
@@ -59,8 +63,20 @@ public final class Registry {
         return registry;
     }
 
+    /** As for java -cp, an entry that ends in a star is every jar in that folder. */
+    private static Stream<String> expanded(String entry) {
+        File file = new File(entry).getAbsoluteFile();
+        File[] jars = file.getName().equals("*")
+                ? new File(file.getParent())
+                        .listFiles((folder, name) -> key(name).endsWith(".jar"))
+                : null;
+        return jars == null
+                ? Stream.of(entry)
+                : Stream.of(jars).map(File::getPath).sorted();
+    }
+
     private static URL url(String entry) {
-        Settings.require(Files.exists(Path.of(entry)), "the class path entry " + entry + " does not exist");
+        Settings.require(new File(entry).exists(), "the class path entry " + entry + " does not exist");
         try {
             return Path.of(entry).toUri().toURL();
         } catch (MalformedURLException impossible) {

@@ -1,6 +1,7 @@
 package dev.txprops.jqwik.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.txprops.report.internal.Json;
@@ -67,17 +68,29 @@ public final class Workloads<W> {
 
     /** The type is the scenario's, never one that the file names. */
     public Workload read(JsonNode json) {
-        TypeFactory types = Json.MAPPER.getTypeFactory();
         try {
-            W value = Json.MAPPER.treeToValue(
-                    json,
-                    elementType == null ? types.constructType(type) : types.constructParametricType(type, elementType));
+            W value = WorkloadJson.MAPPER.treeToValue(json, javaType());
             Settings.require(value != null, "the workload is missing");
             return bind(value, List::of);
         } catch (JsonProcessingException failure) {
             throw new IllegalArgumentException(
                     "the workload does not fit the scenario: " + Json.reason(failure), failure);
         }
+    }
+
+    /** What {@link #read} reads. */
+    public JsonNode write(Workload workload) {
+        try {
+            return WorkloadJson.MAPPER.readTree(
+                    WorkloadJson.MAPPER.writerFor(javaType()).writeValueAsString(workload.value()));
+        } catch (JsonProcessingException failure) {
+            throw new IllegalArgumentException(Json.reason(failure), failure);
+        }
+    }
+
+    private JavaType javaType() {
+        TypeFactory types = WorkloadJson.MAPPER.getTypeFactory();
+        return elementType == null ? types.constructType(type) : types.constructParametricType(type, elementType);
     }
 
     private Workload bind(Shrinkable<W> shrinkable) {

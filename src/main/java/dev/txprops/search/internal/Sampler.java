@@ -14,6 +14,7 @@ import java.util.Set;
 public final class Sampler {
     private static final int REPEAT_THE_FIRST = 8;
     private static final int REPEAT_ONE_IN = 100;
+    private static final int PATIENCE = 10;
 
     private final Simulator simulator;
     private final Subject subject;
@@ -42,7 +43,23 @@ public final class Sampler {
             Determinism.require(
                     trace, simulator.run(subject.reloaded(workload).wiring(), rules, new Replay(trace.schedule())));
         }
-        return Failure.of(workload, trace);
+        Optional<Failure> failure = Failure.of(workload, trace);
+        if (failure.isPresent() && failure.get().isEndless()) {
+            requireEndless(workload, rules, trace);
+        }
+        return failure;
+    }
+
+    /** Long work can repeat itself just as a loop does, so a loop must also outlast a far higher limit. */
+    private void requireEndless(Workload workload, Rules rules, Trace trace) {
+        Trace longer = simulator.run(
+                workload.wiring(), rules.withStepLimit(rules.stepLimit() * PATIENCE), new Replay(trace.schedule()));
+        if (Failure.of(workload, longer).filter(Failure::isEndless).isEmpty()) {
+            int steps = longer.choices().size();
+            throw new Inconclusive(
+                    "a run passed the step limit of %d, and ends only after %d steps. Raise the limit with withStepLimit to over %d, as faults stop at half of it."
+                            .formatted(rules.stepLimit(), steps, 2 * steps));
+        }
     }
 
     /** Starts a new tally. A {@code sometimes} that an earlier one has is not looked for again. */

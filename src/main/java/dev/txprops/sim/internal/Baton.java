@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,9 +126,9 @@ final class Baton {
         String message =
                 "%s is %s outside the simulator, so no other actor can run. Wait with Node.lock, Node.await or World.clock, and hold no JDK lock across a step.\n%s"
                         .formatted(
-                                task == null ? "an invariant" : task.name,
+                                task == null || engine.observing ? "an invariant" : task.name,
                                 stuck.getState() == Thread.State.RUNNABLE ? "spinning" : "blocked",
-                                String.join("\n", Frames.lines(Stream.of(stuck.getStackTrace()))));
+                                String.join("\n", Frames.whereabouts(stuck.getStackTrace())));
         abandoned = true;
         used.stream()
                 .filter(carrier -> carrier != stuck && carrier.task != null)

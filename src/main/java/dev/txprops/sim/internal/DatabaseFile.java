@@ -47,6 +47,9 @@ interface DatabaseFile {
 
     Refusal classify(SQLException failure);
 
+    /** The same failure, with the SQLState that portable code looks for. */
+    SQLException withSqlState(SQLException failure);
+
     /** Committed rows. The query cannot write. */
     List<List<@Nullable Object>> query(String sql) throws SQLException;
 

@@ -173,6 +173,11 @@ final class Director {
     }
 
     private void finish() {
+        if (trace.entries.size() > engine.rules.stepLimit() / 2) {
+            trace.remarks.add(
+                    "A run went past step %d, half the step limit, after which no fault strikes and the schedule is fixed. To search all of it, raise the limit with withStepLimit."
+                            .formatted(engine.rules.stepLimit() / 2));
+        }
         List<String> waits = new ArrayList<>();
         for (Task task : engine.tasks) {
             Supplier<String> obstacle = task.pending == null ? task.waitsFor : task.pending.obstacle;
@@ -188,7 +193,7 @@ final class Director {
         int loopLength = EndlessLoop.keepOneTurn(trace.entries);
         if (loopLength == 0) {
             throw new Inconclusive(
-                    "a run passed the step limit of %d without ending or repeating itself. Its last step was \"%s\". If the work is really that long, raise the limit with withStepLimit."
+                    "a run passed the step limit of %d without ending or repeating itself. Its last step was \"%s\". If the work is really that long, raise the limit with withStepLimit to twice the longest run, as faults stop at half of it."
                             .formatted(
                                     engine.rules.stepLimit(),
                                     trace.entries

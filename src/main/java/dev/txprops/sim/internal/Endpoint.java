@@ -51,6 +51,7 @@ abstract class Endpoint {
 
     /** Runs the method on this life's object, and records the call. */
     Call serve(Request request) {
+        Task handler = engine.actor("serve");
         Call call;
         try {
             request.method.setAccessible(true);
@@ -65,8 +66,7 @@ abstract class Endpoint {
         } catch (IllegalAccessException impossible) {
             throw new LinkageError(request.text, impossible);
         }
-        // A handler that swallowed its node's crash must not count as having served.
-        engine.actor("serve");
+        engine.requireAlive(handler, call.failure());
         node.served(call);
         return call;
     }
@@ -99,7 +99,7 @@ abstract class Endpoint {
     @Nullable
     Object copyOf(@Nullable Object value) {
         try {
-            return Values.copy(value);
+            return Copier.copyOf(value);
         } catch (IllegalArgumentException uncopyable) {
             throw engine.mistake("a value cannot travel to or from " + node.name() + ": " + uncopyable.getMessage());
         }

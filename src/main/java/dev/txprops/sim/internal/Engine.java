@@ -2,6 +2,7 @@ package dev.txprops.sim.internal;
 
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +10,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,9 @@ final class Engine {
 
     /** Whether the code that runs now is an invariant or a condition, which may only look. */
     boolean observing;
+
+    /** Hears of a foreign thread, which may well turn up after this run has ended. */
+    Consumer<Inconclusive> onTrespass = mistake -> {};
 
     private final Thread wiringThread = Thread.currentThread();
     private final Deque<Task> ready = new ArrayDeque<>();
@@ -99,15 +104,33 @@ final class Engine {
         Thread thread = Thread.currentThread();
         Task task = thread instanceof Carrier carrier && carrier.engine == this ? carrier.task : null;
         if (task == null && thread != wiringThread) {
-            throw mistake(
-                    "a store or service was used from thread \"%s\", which the simulator does not own. Make that work an actor or a Node.background pass."
-                            .formatted(thread.getName()));
+            throw trespass(thread);
         }
         if (task == null || observing) {
             return null;
         }
         throwIfKilled(task);
         return task;
+    }
+
+    /** Whether the code that runs now belongs to a life that has ended. */
+    boolean isUnwinding() {
+        return !observing
+                && Thread.currentThread() instanceof Carrier carrier
+                && carrier.task != null
+                && carrier.task.killed;
+    }
+
+    private Inconclusive trespass(Thread thread) {
+        if (thread instanceof Carrier carrier && carrier.engine != null) {
+            return carrier.engine.mistake(
+                    "a store or service of another run was used. The wiring must keep nothing from one run to the next, in a static field or elsewhere.");
+        }
+        Inconclusive mistake = mistake(
+                "a store or service was used from thread \"%s\", which the simulator does not own. Make that work an actor or a Node.background pass.\n%s"
+                        .formatted(thread.getName(), String.join("\n", Frames.usersLines(thread.getStackTrace()))));
+        onTrespass.accept(mistake);
+        return mistake;
     }
 
     /** As {@link #task}, for what only an actor may do. */
@@ -210,9 +233,9 @@ final class Engine {
         tasks.remove(task);
         task.ended = true;
         if (task.killed) {
-            if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
-                swallowedCrash(task);
-            }
+            requireUnwinding(task, thrown);
+        } else if (thrown != null && Frames.causes(thrown).stream().anyMatch(Engine::givesNoVerdict)) {
+            giveUp(new Inconclusive(task.lane + " threw " + String.join("\n", Frames.describe(thrown))));
         } else if (thrown != null && comesFromFault(thrown)) {
             String type = thrown.getClass().getSimpleName();
             note(() -> task.lane + " gives up with " + type);
@@ -237,6 +260,7 @@ final class Engine {
                 over = true;
             }
             if (over) {
+                observing = false;
                 List.copyOf(tasks).forEach(this::kill);
             }
         }
@@ -245,6 +269,27 @@ final class Engine {
             writes |= task.node.memory;
         }
         return task;
+    }
+
+    /** Called when the user's code comes back to the simulator, with what it threw. */
+    void requireAlive(Task task, @Nullable Throwable thrown) {
+        if (task.killed) {
+            requireUnwinding(task, thrown);
+        }
+        throwIfKilled(task);
+    }
+
+    private void requireUnwinding(Task killed, @Nullable Throwable thrown) {
+        if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
+            swallowedCrash(killed);
+        }
+    }
+
+    /** A missing class, or a missing feature of the driver, says nothing about the protocol. */
+    private static boolean givesNoVerdict(Throwable thrown) {
+        return thrown instanceof Inconclusive
+                || thrown instanceof LinkageError
+                || thrown instanceof SQLFeatureNotSupportedException;
     }
 
     private void throwIfKilled(Task task) {

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ final class Frames {
             "dev.txprops.port.",
             "java.",
             "jdk.",
+            "javax.",
             "sun.",
             "com.sun.",
             "org.springframework.",
@@ -39,14 +41,34 @@ final class Frames {
         List<String> lines = new ArrayList<>();
         for (Throwable link : causes(thrown)) {
             lines.add((lines.isEmpty() ? "" : "caused by ") + link);
-            lines.addAll(lines(Stream.of(link.getStackTrace()).filter(Frames::isUsers)));
+            lines.addAll(usersLines(link.getStackTrace()));
         }
         return lines;
     }
 
-    static List<String> lines(Stream<StackTraceElement> frames) {
+    static List<String> usersLines(StackTraceElement[] stack) {
+        return lines(Stream.of(stack).filter(Frames::isUsers));
+    }
+
+    /** What a thread is in now, the library method that led there, and the user's code that called it. */
+    static List<String> whereabouts(StackTraceElement[] stack) {
+        return lines(IntStream.range(0, stack.length)
+                .filter(i -> i == 0
+                        || isUsers(stack[i])
+                        || (i + 1 < stack.length && isUsers(stack[i + 1]) && !isOurs(stack[i])))
+                .mapToObj(i -> stack[i]));
+    }
+
+    private static boolean isOurs(StackTraceElement frame) {
+        return frame.getClassName().startsWith("dev.txprops.");
+    }
+
+    private static List<String> lines(Stream<StackTraceElement> frames) {
         return frames.limit(MOST)
-                .map(frame -> "  at %s(%s:%d)".formatted(method(frame), frame.getFileName(), frame.getLineNumber()))
+                .map(frame -> "  at %s(%s)"
+                        .formatted(
+                                method(frame),
+                                frame.isNativeMethod() ? "native" : frame.getFileName() + ":" + frame.getLineNumber()))
                 .toList();
     }
 

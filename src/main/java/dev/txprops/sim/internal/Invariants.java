@@ -117,7 +117,7 @@ final class Invariants {
                 } catch (AssertionError broken) {
                     String values = Objects.requireNonNullElse(broken.getMessage(), broken.toString());
                     return new Violation(claim.name, values.strip().lines().toList(), 0);
-                } catch (Exception failure) {
+                } catch (Exception | LinkageError failure) {
                     throw engine.mistake(
                             "the check \"" + claim.name + "\" itself failed, which is not the same as being false: "
                                     + String.join("\n", Frames.describe(failure)));

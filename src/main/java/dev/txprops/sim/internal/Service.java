@@ -45,7 +45,7 @@ final class Service extends Endpoint {
 
     private static String answer(Request request, Call call) {
         if (call.failure() != null) {
-            return "throws " + call.failure();
+            return "throws " + Values.text(call.failure());
         }
         return request.method().getReturnType() == void.class ? "done" : Values.show(call.result());
     }

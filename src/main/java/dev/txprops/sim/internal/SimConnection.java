@@ -1,26 +1,25 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.Inconclusive;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection on which each statement, commit and rollback is a step. The rest goes straight to the driver. */
 final class SimConnection implements InvocationHandler {
-    /** sqlite-jdbc's own default. */
-    private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(3);
-
-    private static final String STALE_WRITE =
-            "SQLite refused a write from a transaction that had read older data (BUSY_SNAPSHOT). A READ COMMITTED database, such as PostgreSQL by default, would have allowed it, so this check may miss a lost update there.";
+    /** What cleaning up after an Error calls. It changes nothing after a crash, and frameworks log it if it throws. */
+    private static final Set<String> CLEANUP = Set.of("rollback", "close");
 
     /** A driver call. */
     interface Work {
@@ -35,6 +34,7 @@ final class SimConnection implements InvocationHandler {
 
     final Connection real;
     private final Engine engine;
+    private final boolean openedByInvariant;
     private boolean autoCommit = true;
     private boolean readOnly;
     private boolean closed;
@@ -43,7 +43,10 @@ final class SimConnection implements InvocationHandler {
     private boolean unfinished;
 
     /** Whether SQL such as BEGIN or PRAGMA may have changed the connection behind the driver's back. */
-    private boolean tampered;
+    boolean tampered;
+
+    /** Whether the open transaction has read or written. */
+    boolean hasSnapshot;
 
     private long rowsChanged;
 
@@ -53,9 +56,7 @@ final class SimConnection implements InvocationHandler {
         this.opener = opener;
         this.real = database.file.borrow();
         this.rowsChanged = database.file.rowsChanged(real);
-        if (engine.observing) {
-            setReadOnly(true);
-        }
+        this.openedByInvariant = engine.observing;
     }
 
     @Override
@@ -63,21 +64,24 @@ final class SimConnection implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class) {
             return Proxies.identity(self, method, arguments, database.name);
         }
-        engine.task();
         String name = method.getName();
-        if (name.equals("isClosed")) {
-            return closed;
+        if (engine.isUnwinding() && CLEANUP.contains(name)) {
+            return null;
+        }
+        engine.task();
+        if (name.equals("isClosed") || name.equals("isValid")) {
+            return closed == name.equals("isClosed");
         }
         if (closed && !name.equals("close")) {
             throw new SQLException("the connection is closed");
         }
         Work forward = () -> Proxies.forward(real, method, arguments);
         switch (name) {
-            case "createStatement", "prepareStatement" -> {
-                String sql = name.equals("prepareStatement") ? (String) arguments[0] : "";
-                boolean plain = !sql.isEmpty() && arguments.length == 1;
+            case "createStatement", "prepareStatement", "prepareCall" -> {
+                String sql = name.equals("createStatement") ? "" : (String) arguments[0];
+                boolean plain = name.equals("prepareStatement") && arguments.length == 1;
                 Work prepare = plain ? () -> database.file.prepare(real, sql) : forward;
-                Statement statement = (Statement) Objects.requireNonNull(diagnosed(() -> sql, prepare));
+                Statement statement = (Statement) supported(sql.isEmpty() ? "Connection." + name : sql, prepare);
                 statements.add(statement);
                 return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql, plain));
             }
@@ -90,9 +94,13 @@ final class SimConnection implements InvocationHandler {
                 }
             }
             case "setSavepoint" -> {
-                // The driver leaves auto-commit mode for a savepoint.
-                autoCommit = false;
-                return step(() -> "SAVEPOINT", forward);
+                return savepoint(forward);
+            }
+            case "getMetaData" -> {
+                return metaData();
+            }
+            case "createArrayOf", "createBlob", "createClob", "createNClob", "createSQLXML", "createStruct" -> {
+                return supported("Connection." + name, forward);
             }
             case "setAutoCommit" -> {
                 boolean on = (Boolean) arguments[0];
@@ -108,7 +116,7 @@ final class SimConnection implements InvocationHandler {
                     drop();
                     return null;
                 });
-            case "setReadOnly" -> setReadOnly((Boolean) arguments[0] || engine.observing);
+            case "setReadOnly" -> setReadOnly((Boolean) arguments[0]);
             case "isReadOnly" -> {
                 return readOnly;
             }
@@ -116,6 +124,7 @@ final class SimConnection implements InvocationHandler {
                 return ((Class<?>) arguments[0]).isInstance(self) ? self : forward.run();
             }
             default -> {
+                tampered |= name.startsWith("set");
                 return forward.run();
             }
         }
@@ -129,59 +138,56 @@ final class SimConnection implements InvocationHandler {
         } else {
             work.run();
         }
-        unfinished = false;
+        unfinished = hasSnapshot = false;
     }
 
-    /** Runs {@code work} as one step. If the database is busy, that is a step too, and it tries again when it is free. */
+    /** Runs {@code work} as one step; at once for the wiring, and read-only for an invariant. */
     @Nullable
     Object step(Supplier<String> text, Work work) throws SQLException {
         Task task = engine.task();
-        if (task == null) {
-            engine.reads |= database.resource;
-            return attempt(text, work);
+        if (task == null ? opener != null : openedByInvariant) {
+            throw engine.mistake(
+                    "an invariant and an actor used the same connection, so the invariant could see uncommitted rows. Spring shares it through the thread. In invariants, read with Database.rows.");
         }
-        Operation operation = new Operation(Step.Kind.SQL, database.name, text);
-        AtomicBoolean timedOut = new AtomicBoolean();
-        Timers.Timer timer = null;
+        if (task != null) {
+            return new SqlStep(this, task).take(text, work);
+        }
+        engine.reads |= database.resource;
+        boolean wasReadOnly = readOnly;
+        setReadOnly(wasReadOnly || engine.observing);
         try {
-            while (true) {
-                engine.step(task, operation);
-                engine.writes |= opener == null ? database.resource : opener.node.memory;
-                boolean hadSnapshot = unfinished && !autoCommit;
-                try {
-                    return attempt(text, work);
-                } catch (SQLException failure) {
-                    engine.writes |= database.resource;
-                    DatabaseFile.Refusal refusal = database.file.classify(failure);
-                    boolean busy = refusal == DatabaseFile.Refusal.BUSY;
-                    // SQLite never lets a reader wait to become the writer, as that could deadlock.
-                    if (refusal == DatabaseFile.Refusal.STALE || (busy && hadSnapshot)) {
-                        engine.trace.remarks.add(STALE_WRITE);
-                    }
-                    if (!busy || hadSnapshot || timedOut.get()) {
-                        engine.result(String.valueOf(failure.getMessage()));
-                        throw timedOut.get() ? engine.inject(task, failure) : failure;
-                    }
-                }
-                engine.result("busy, so it waits");
-                if (timer == null) {
-                    timer = engine.timers.add(
-                            task.name,
-                            task.node,
-                            BUSY_TIMEOUT,
-                            task.lane + " stops waiting for " + database.name,
-                            () -> timedOut.set(true));
-                }
-                int seen = database.releases;
-                operation.onlyWhen(
-                        () -> database.releases != seen || timedOut.get(), () -> "the write lock of " + database.name);
-            }
+            return attempt(text, work);
         } finally {
-            engine.timers.cancel(timer);
+            setReadOnly(wasReadOnly);
         }
     }
 
-    private @Nullable Object attempt(Supplier<String> text, Work work) throws SQLException {
+    /** A savepoint takes no snapshot. The driver leaves auto-commit mode for it. */
+    private @Nullable Object savepoint(Work work) throws SQLException {
+        boolean hadSnapshot = hasSnapshot;
+        autoCommit = false;
+        Object savepoint = step(() -> "SAVEPOINT", work);
+        hasSnapshot = hadSnapshot;
+        return savepoint;
+    }
+
+    ResultSet lastKey() throws SQLException {
+        Statement statement = real.createStatement();
+        statements.add(statement);
+        return statement.executeQuery("SELECT last_insert_rowid()");
+    }
+
+    /** Its queries take no step, and the driver may leave them open. */
+    private DatabaseMetaData metaData() throws SQLException {
+        DatabaseMetaData data = real.getMetaData();
+        return Proxies.of(DatabaseMetaData.class, (self, method, arguments) -> {
+            tampered |= method.getReturnType() == ResultSet.class;
+            return method.getName().equals("getConnection") ? proxy : Proxies.forward(data, method, arguments);
+        });
+    }
+
+    @Nullable
+    Object attempt(Supplier<String> text, Work work) throws SQLException {
         if (closed) {
             throw new SQLException("the connection is closed");
         }
@@ -194,7 +200,7 @@ final class SimConnection implements InvocationHandler {
         if (!autoCommit || tampered || !query) {
             engine.writes |= database.resource;
         }
-        unfinished = !autoCommit;
+        unfinished = hasSnapshot = !autoCommit;
         tampered |= autoCommit && !query && database.releases == releases && !closed;
         noticeChanges();
         return result;
@@ -208,6 +214,20 @@ final class SimConnection implements InvocationHandler {
         }
     }
 
+    /** Making a statement or a value fails only if the driver lacks something. */
+    private Object supported(String text, Work work) {
+        try {
+            return Optional.ofNullable(work.run()).orElseThrow(SQLException::new);
+        } catch (SQLException failure) {
+            throw cannotRun(text, failure);
+        }
+    }
+
+    private Inconclusive cannotRun(String text, SQLException failure) {
+        return engine.mistake("SQLite cannot run this statement: " + text + "\n"
+                + Objects.toString(failure.getMessage(), "Its driver lacks the feature."));
+    }
+
     /** SQL that this engine cannot run says nothing about the protocol, so it gives no verdict. */
     private @Nullable Object diagnosed(Supplier<String> text, Work work) throws SQLException {
         try {
@@ -215,12 +235,16 @@ final class SimConnection implements InvocationHandler {
         } catch (SQLException failure) {
             DatabaseFile.Refusal refusal = database.file.classify(failure);
             if (refusal == DatabaseFile.Refusal.UNSUPPORTED) {
-                throw engine.mistake("SQLite cannot run this statement: " + text.get() + "\n" + failure.getMessage());
+                throw cannotRun(text.get(), failure);
             }
             if (refusal == DatabaseFile.Refusal.READ_ONLY && engine.observing) {
                 throw engine.mistake("an invariant must only read, but one tried to run: " + text.get());
             }
-            throw failure;
+            if (refusal == DatabaseFile.Refusal.OTHER) {
+                // A statement that broke a constraint leaves its transaction the write lock.
+                unfinished = hasSnapshot = !autoCommit;
+            }
+            throw database.file.withSqlState(failure);
         }
     }
 
@@ -246,7 +270,11 @@ final class SimConnection implements InvocationHandler {
             database.releases++;
         }
         if (!autoCommit && !tampered) {
-            real.rollback();
+            try {
+                real.rollback();
+            } catch (SQLException alreadyRolledBackBySql) {
+                tampered = true;
+            }
         }
         setReadOnly(false);
         database.file.giveBack(real, tampered);

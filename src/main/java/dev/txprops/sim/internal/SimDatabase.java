@@ -70,6 +70,7 @@ final class SimDatabase implements Database {
 
     @Override
     public List<List<@Nullable Object>> rows(String query) {
+        engine.task();
         engine.reads |= resource;
         return answers.computeIfAbsent(query, sql -> {
             try {

@@ -23,7 +23,7 @@ final class SimHistory<T> implements History<T> {
                         "history",
                         List.of("entry"),
                         entries.stream()
-                                .map(entry -> List.of(String.valueOf(entry)))
+                                .map(entry -> List.of(Values.text(entry)))
                                 .toList())));
     }
 
@@ -32,7 +32,7 @@ final class SimHistory<T> implements History<T> {
         engine.actor("add to a history");
         entries.add(entry);
         engine.changed(resource);
-        engine.note(() -> name + ": " + entry);
+        engine.note(() -> name + ": " + Values.text(entry));
     }
 
     @Override

@@ -46,6 +46,7 @@ final class SimKeys implements Keys {
 
     @Override
     public Optional<String> get(String key) {
+        engine.task();
         engine.reads |= resource;
         return observer.get(key);
     }

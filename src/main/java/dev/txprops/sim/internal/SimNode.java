@@ -113,10 +113,13 @@ final class SimNode implements Node {
 
     /** Returns false if a fault's exception escaped from {@code work}. */
     boolean survives(Block work) throws Exception {
+        Task task = engine.actor("run a pass");
         try {
             work.run();
+            engine.requireAlive(task, null);
             return true;
         } catch (Exception thrown) {
+            engine.requireAlive(task, thrown);
             if (engine.comesFromFault(thrown)) {
                 return false;
             }

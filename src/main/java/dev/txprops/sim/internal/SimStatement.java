@@ -1,5 +1,11 @@
 package dev.txprops.sim.internal;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.PreparedStatement;
@@ -19,7 +25,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A JDBC statement. It remembers its parameters, to show them and to run a batch one step at a time. */
 final class SimStatement implements InvocationHandler {
-    private record Parameter(Method setter, List<Object> arguments) {}
+    private record Parameter(Method setter, List<Object> arguments) {
+        /** A stream can be read only once, and a batch sets each parameter again. */
+        static Parameter of(Method setter, Object[] arguments) throws SQLException {
+            try {
+                int most = arguments.length > 2 && arguments[2] instanceof Integer length ? length : Integer.MAX_VALUE;
+                if (arguments[1] instanceof InputStream stream) {
+                    arguments[1] = new ByteArrayInputStream(stream.readNBytes(most));
+                } else if (arguments[1] instanceof Reader reader) {
+                    StringWriter text = new StringWriter();
+                    reader.transferTo(text);
+                    arguments[1] = new StringReader(text.toString());
+                }
+                return new Parameter(setter, Arrays.asList(arguments));
+            } catch (IOException failure) {
+                throw new SQLException(failure);
+            }
+        }
+
+        void setAgain(Statement statement) throws SQLException {
+            try {
+                if (arguments.get(1) instanceof InputStream stream) {
+                    stream.reset();
+                } else if (arguments.get(1) instanceof Reader reader) {
+                    reader.reset();
+                }
+            } catch (IOException failure) {
+                throw new SQLException(failure);
+            }
+            Proxies.forward(statement, setter, arguments.toArray());
+        }
+    }
 
     /** The SQL and the parameters of one execution. */
     private record Execution(String sql, Map<Integer, Parameter> parameters) {
@@ -39,6 +75,9 @@ final class SimStatement implements InvocationHandler {
 
     private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*'|\\?");
 
+    /** A temporary table or a setting would stay on the pooled connection. */
+    private static final Pattern OUTLASTS_A_RUN = Pattern.compile("(?i)\\s*(CREATE|PRAGMA|ATTACH)\\b");
+
     private final SimConnection connection;
     private final Engine engine;
     private final Statement real;
@@ -53,6 +92,7 @@ final class SimStatement implements InvocationHandler {
 
     private @Nullable ResultSet results;
     private boolean closed;
+    private int queryTimeout;
 
     /** A {@code plain} statement was prepared from its SQL alone, so it gives no generated keys. */
     SimStatement(SimConnection connection, Statement real, String preparedSql, boolean plain) {
@@ -68,6 +108,9 @@ final class SimStatement implements InvocationHandler {
     public @Nullable Object invoke(Object self, Method method, Object[] arguments) throws SQLException {
         if (method.getDeclaringClass() == Object.class) {
             return Proxies.identity(self, method, arguments, preparedSql);
+        }
+        if (engine.isUnwinding() && method.getName().equals("close")) {
+            return null;
         }
         engine.task();
         if (closed) {
@@ -89,6 +132,15 @@ final class SimStatement implements InvocationHandler {
             case "executeLargeBatch" -> {
                 return IntStream.of(executeBatch()).asLongStream().toArray();
             }
+            // The driver would turn it into a real wait for the write lock.
+            case "setQueryTimeout" -> queryTimeout = (Integer) arguments[0];
+            case "getQueryTimeout" -> {
+                return queryTimeout;
+            }
+            case "clearParameters" -> {
+                parameters.clear();
+                ((PreparedStatement) real).clearParameters();
+            }
             case "getConnection" -> {
                 return connection.proxy;
             }
@@ -104,10 +156,14 @@ final class SimStatement implements InvocationHandler {
                 }
                 connection.noticeChanges();
             }
+            case "getGeneratedKeys" -> {
+                // JDBC promises none unless they were asked for, but code written for SQLite counts on them.
+                return plain ? connection.lastKey() : wrap(self, real.getGeneratedKeys());
+            }
             default -> {
                 if (method.getDeclaringClass() == PreparedStatement.class
                         && method.getName().startsWith("set")) {
-                    parameters.put((Integer) arguments[0], new Parameter(method, Arrays.asList(arguments)));
+                    parameters.put((Integer) arguments[0], Parameter.of(method, arguments));
                 } else if (!method.getName().equals("getWarnings")) {
                     reusable = false;
                 }
@@ -122,6 +178,7 @@ final class SimStatement implements InvocationHandler {
     }
 
     private @Nullable Object execute(Execution execution, SimConnection.Work work) throws SQLException {
+        connection.tampered |= OUTLASTS_A_RUN.matcher(execution.sql).lookingAt();
         Object result = connection.step(execution::text, () -> {
             boolean wasReusable = reusable;
             reusable = false;
@@ -151,7 +208,7 @@ final class SimStatement implements InvocationHandler {
             Execution execution = executions.get(i);
             counts[i] = (Integer) Objects.requireNonNull(execute(execution, () -> {
                 for (Parameter parameter : execution.parameters.values()) {
-                    Proxies.forward(real, parameter.setter, parameter.arguments.toArray());
+                    parameter.setAgain(real);
                 }
                 return preparedSql.isEmpty()
                         ? real.executeUpdate(execution.sql)

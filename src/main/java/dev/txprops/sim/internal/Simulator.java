@@ -13,6 +13,7 @@ public final class Simulator implements AutoCloseable {
     private final @Nullable KeyValueStore backend;
     private Deque<Carrier> idle = new ArrayDeque<>();
     private DatabaseFiles files = new DatabaseFiles();
+    private volatile @Nullable Inconclusive trespass;
 
     public Simulator() {
         this.backend = null;
@@ -38,7 +39,12 @@ public final class Simulator implements AutoCloseable {
     }
 
     private Trace run(Consumer<World> wiring, Rules rules, Scheduler scheduler, boolean detailed) {
+        Inconclusive earlier = trespass;
+        if (earlier != null) {
+            throw earlier;
+        }
         Engine engine = new Engine(rules, scheduler, detailed, idle);
+        engine.onTrespass = mistake -> trespass = mistake;
         SimWorld world = new SimWorld(engine, files, backend);
         try {
             wire(wiring, world);
@@ -60,7 +66,7 @@ public final class Simulator implements AutoCloseable {
             wiring.accept(world);
         } catch (Inconclusive mistake) {
             throw mistake;
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | LinkageError | AssertionError failure) {
             throw new Inconclusive("the wiring failed: " + String.join("\n", Frames.describe(failure)));
         }
     }

@@ -176,6 +176,11 @@ final class SqliteFile implements DatabaseFile {
     }
 
     @Override
+    public SQLException withSqlState(SQLException failure) {
+        return StandardSqliteException.of(failure);
+    }
+
+    @Override
     public Refusal classify(SQLException failure) {
         if (!(failure instanceof SQLiteException sqlite)) {
             return Refusal.OTHER;
@@ -268,10 +273,12 @@ final class SqliteFile implements DatabaseFile {
     @Override
     public void close() throws SQLException {
         listener = changed -> {};
+        all.put(observer, queries);
         for (Connection connection : all.keySet()) {
+            // An actor that was given up on may be in an endless query, and closing would wait for it.
+            ((SQLiteConnection) connection).getDatabase().interrupt();
             connection.close();
         }
-        observer.close();
         owner.close();
         try {
             Files.delete(path);
