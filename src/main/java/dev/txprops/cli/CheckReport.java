@@ -88,11 +88,11 @@ final class CheckReport {
             all.stream()
                     .filter(checked -> checked.finding() != null)
                     .findFirst()
-                    .ifPresent(first -> output.text(
-                            "The counterexamples and their pages are in " + Plain.line(folder.toString()) + ". To read one:\n  "
-                                    + replay(folder.resolve(CounterexampleFile.stem(
-                                                            first.scenario().name()) + ".json")
-                                            .toString())));
+                    .ifPresent(first -> output.text("The counterexamples and their pages are in "
+                            + Plain.line(folder.toString()) + ". To read one:\n  "
+                            + replay(folder.resolve(CounterexampleFile.stem(
+                                                    first.scenario().name()) + ".json")
+                                    .toString())));
         }
         output.json(document);
         return unexpected > 0 ? Main.UNEXPECTED : inconclusive > 0 ? Main.INCONCLUSIVE : Main.AS_EXPECTED;

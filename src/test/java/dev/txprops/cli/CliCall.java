@@ -10,6 +10,7 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** One call of {@code txprops}, in this process. */
 record CliCall(int exitCode, String out, String err) {
@@ -18,12 +19,14 @@ record CliCall(int exitCode, String out, String err) {
     }
 
     static CliCall with(String... arguments) {
+        return to(Main.commandLine(), arguments);
+    }
+
+    static CliCall to(CommandLine main, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exitCode = Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(arguments);
+        int exitCode =
+                main.setOut(new PrintWriter(out)).setErr(new PrintWriter(err)).execute(arguments);
         return new CliCall(exitCode, out.toString(), err.toString());
     }
 

@@ -40,7 +40,8 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
         List<String> changes = new ArrayList<>();
         for (Span<List<String>> row : rows) {
             if (row.from() == step) {
-                changes.add(name + ": " + String.join(columns.equals(List.of("key", "value")) ? " = " : " | ", row.value()));
+                changes.add(name + ": "
+                        + String.join(columns.equals(List.of("key", "value")) ? " = " : " | ", row.value()));
             } else if (row.to() == step && rows.stream().noneMatch(other -> replaces(other, row))) {
                 changes.add(name + ": " + row.value().get(0) + " is gone");
             }

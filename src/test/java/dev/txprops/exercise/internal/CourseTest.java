@@ -1,0 +1,109 @@
+package dev.txprops.exercise.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
+
+/** Every solution passes, and every starting point fails for the reason that it is meant to. */
+@Tag("full")
+class CourseTest {
+    private static final Map<Integer, List<String>> FIRST_GRADE = Map.ofEntries(
+            Map.entry(1, List.of("Caught 0 of 3", "your property accepted it", "4 steps")),
+            Map.entry(2, List.of("Caught 0 of 3", "your generator led to nothing like it")),
+            Map.entry(3, List.of("Caught 2 of 4", "MISSED  a client that repeats an unanswered EXEC")),
+            Map.entry(4, List.of("with no faults breaks \"no limit overrun\"")),
+            Map.entry(5, List.of("Caught 0 of 3", "no partial commit")),
+            Map.entry(6, List.of("Your property rejects this correct run")),
+            Map.entry(7, List.of("Caught 0 of 4")),
+            Map.entry(8, List.of("with crashes breaks \"no partial commit\"")),
+            Map.entry(9, List.of("Caught 0 of 3", "no irreversible effect")),
+            Map.entry(10, List.of("Caught 1 of 4", "all or nothing")),
+            Map.entry(11, List.of("Caught 0 of 3", "your generator led to nothing like it")),
+            Map.entry(12, List.of("the desk refused")));
+
+    @TempDir
+    Path checkout;
+
+    static IntStream numbers() {
+        return Course.TASKS.stream().mapToInt(task -> task.number);
+    }
+
+    @ParameterizedTest
+    @MethodSource("numbers")
+    void theSolutionPasses(int number) throws IOException {
+        Grade grade = grade(number, Sources.solution(number));
+        assertThat(grade.solved()).as(grade.text()).isTrue();
+    }
+
+    @ParameterizedTest
+    @MethodSource("numbers")
+    void theStartingPointFailsAndHasHints(int number) throws Exception {
+        assertThat(FIRST_GRADE).containsKey(number);
+        Grade grade = grade(number, Sources.startingPoint(number));
+        assertThat(grade.solved()).as("solved as it is staged in git").isFalse();
+        assertThat(grade.text()).contains(FIRST_GRADE.get(number));
+        assertThat(new Workbook(checkout).hints(Sources.task(number))).hasSizeBetween(2, 3);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1  | world.always                       | world.eventually         | MISSED  a client that borrows first
+            2  | between(1, 3);                     | between(1, 1);           | MISSED  watch/no-rewatch
+            3  | done + unknown                     | done                     | rejects this correct run
+            4  | return Outcome.UNKNOWN;            | continue;                | lost connections breaks
+            8  | INSERT OR IGNORE INTO votes        | REPLACE INTO votes       | nothing stays in doubt
+            8  | REPLACE INTO votes VALUES (?, NULL, 'no') | DELETE FROM votes WHERE id = ? | nothing stays in doubt
+            8  | return part.allows(tx, item)       | return false             | every loan is aborted
+            12 | INSERT OR IGNORE INTO notes VALUES (?, 'closed')", order); | UPDATE notes SET id = ? WHERE 0", order); | all faults breaks
+            12 | world.always                       | world.eventually         | Caught 4 of 6
+            """)
+    void aNearMissFails(int number, String right, String wrong, String reason) throws IOException {
+        String solution = Sources.solution(number);
+        assertThat(solution).contains(right);
+        Grade grade = grade(number, solution.replace(right, wrong));
+        assertThat(grade.solved()).isFalse();
+        assertThat(grade.text()).contains(reason);
+    }
+
+    /** This is how an IDE runs one. */
+    @Test
+    void anExerciseIsAnOrdinaryTest() throws Exception {
+        assertThat(launch(Sources.solution(2)).getTestsSucceededCount()).isOne();
+        assertThat(launch(Sources.startingPoint(2)).getFailures())
+                .singleElement()
+                .satisfies(failure -> assertThat(failure.getException()).hasMessageContaining("Caught 0 of 3"));
+    }
+
+    private static TestExecutionSummary launch(String source) {
+        Class<?> type = new Compilation(Path.of("Exercise02.java"), source)
+                .type("Exercise02")
+                .orElseThrow();
+        SummaryGeneratingListener listener = new SummaryGeneratingListener();
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(selectClass(type))
+                                .build(),
+                        listener);
+        return listener.getSummary();
+    }
+
+    private Grade grade(int number, String source) throws IOException {
+        return Sources.write(checkout, number, source).grade(Sources.task(number));
+    }
+}
