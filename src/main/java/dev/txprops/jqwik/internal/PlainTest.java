@@ -29,7 +29,7 @@ final class PlainTest {
                     scenario.rules().checking(requested.get().invariant())));
             return new Checked(scenario, tally, List.of(), null, null, 0);
         }
-        TestCase test = new TestCase(caller());
+        TestCase test = caller();
         test.lastFailure(scenario).ifPresent(saved -> retry(scenario, saved, test));
         Checked checked = Checker.check(scenario, settings, Progress.SILENT);
         if (checked.verdict() == Verdict.INCONCLUSIVE) {
@@ -73,12 +73,12 @@ final class PlainTest {
     }
 
     /** The outermost method before the test framework's reflective call. */
-    private static String caller() {
+    private static TestCase caller() {
         List<StackTraceElement> frames = Stream.of(new Throwable().getStackTrace())
                 .takeWhile(frame -> !frame.getClassName().startsWith("jdk.internal.reflect.")
                         && !frame.getClassName().startsWith("java.lang.reflect."))
                 .toList();
         StackTraceElement test = frames.get(frames.size() - 1);
-        return test.getClassName().substring(test.getClassName().lastIndexOf('.') + 1) + "#" + test.getMethodName();
+        return TestCase.of(test.getClassName(), test.getMethodName());
     }
 }

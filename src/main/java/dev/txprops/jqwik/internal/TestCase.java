@@ -22,6 +22,11 @@ import java.util.Optional;
  * @param id the test as Maven names it: Class#method
  */
 record TestCase(String id) {
+    /** Maven knows a nested class as Outer$Inner. */
+    static TestCase of(String className, String method) {
+        return new TestCase(className.substring(className.lastIndexOf('.') + 1) + "#" + method);
+    }
+
     /** The case that {@code -Dtxprops.replay} asks for, if any. */
     static Optional<Counterexample> requested() {
         return Optional.ofNullable(System.getProperty("txprops.replay")).map(Token::read);
@@ -50,8 +55,8 @@ record TestCase(String id) {
     AssertionError failed(Definition<?> scenario, Finding finding) {
         List<String> footer = new ArrayList<>();
         try {
-            Path file = Reports.save(Reports.defaultFolder(), finding);
             SafeFiles.write(memo(scenario), Json.write(finding.saved()));
+            Path file = Reports.save(Reports.defaultFolder(), finding);
             footer.add(Reports.saved(file));
             if (Reports.inCheckout()) {
                 footer.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));

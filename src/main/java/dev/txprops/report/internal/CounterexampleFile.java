@@ -51,12 +51,13 @@ public final class CounterexampleFile {
                                 .formatted(source, tree.get("version"), Counterexample.VERSION));
             }
             return Json.MAPPER.treeToValue(tree, Counterexample.class);
-        } catch (JsonEOFException truncated) {
-            throw new IllegalArgumentException(source + " is cut short: its JSON ends in the middle", truncated);
         } catch (JsonMappingException damaged) {
             throw new IllegalArgumentException(source + " is damaged: " + Json.reason(damaged), damaged);
         } catch (JsonProcessingException foreign) {
-            throw new IllegalArgumentException(source + " is not valid JSON: " + Json.reason(foreign), foreign);
+            // Jackson has a class for a truncated value, but only a message for an end between two values.
+            boolean truncated = foreign.getOriginalMessage().startsWith("Unexpected end-of-input");
+            String cause = truncated ? "cut short: its JSON ends in the middle" : "not valid JSON: " + Json.reason(foreign);
+            throw new IllegalArgumentException(source + " is " + cause, foreign);
         }
     }
 }

@@ -1,0 +1,193 @@
+package dev.txprops.gallery.internal;
+
+import dev.txprops.report.internal.Finding;
+
+import org.junit.jupiter.api.AfterEach;
+import java.io.File;
+import java.nio.file.Files;
+import dev.txprops.report.internal.Findings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.txprops.report.internal.Page;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.report.internal.Reports;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.logging.Level;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogType;
+
+/** The pages, opened from disk in headless Chromium. It needs chromium and chromedriver on the PATH. */
+@Tag("full")
+class BrowserTest {
+    private static ChromeDriver browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(onPath("chromium"))
+                .addArguments("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1366,800")
+                .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability(ChromeOptions.LOGGING_PREFS, Map.of(LogType.BROWSER, Level.WARNING.getName()));
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(), options);
+    }
+
+    @AfterAll
+    static void stop() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    @AfterEach
+    void theConsoleIsClean() {
+        assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
+    }
+
+    @Test
+    void theArrowKeysStepThroughTheState() {
+        open("watch-check-then-act.html", "");
+        assertThat(shown("#position")).containsExactly("Start");
+        assertThat(shown("#state tbody tr, aside .verdict")).isEmpty();
+
+        press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_DOWN);
+        assertThat(shown("#told p")).containsExactly("client-2 in CheckThenAct.tryBorrow", "INCR branch-1 => 1");
+        assertThat(shown(".written")).containsExactly("branch-1 1", "DONE");
+        assertThat(shown(".removed, aside .verdict")).isEmpty();
+        assertThat(browser.getCurrentUrl()).endsWith("#step-3");
+
+        press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
+        assertThat(shown("#position")).containsExactly("Step 4 of 4");
+        assertThat(shown(".removed")).containsExactly("branch-1 1");
+        assertThat(shown(".written")).containsExactly("branch-1 2", "DONE");
+        assertThat(shown("aside .verdict p")).containsExactly("branch-1 is at 2, and its limit is 1");
+
+        press(Keys.ARROW_LEFT, Keys.ARROW_UP);
+        assertThat(shown("[aria-current] .number")).containsExactly("2");
+        assertThat(shown("#state tbody tr")).isEmpty();
+    }
+
+    @Test
+    void aStepHasALinkOfItsOwn() throws IOException {
+        String page = written(Findings.replayed(Findings.VERSION_1));
+
+        open(page, "#step-2");
+        assertThat(shown("#position")).containsExactly("Step 2 of 7");
+        assertThat(shown("#held li")).containsExactly("client-1: watching branch-1");
+
+        browser.findElement(By.cssSelector("#step-3 code")).click();
+        assertThat(browser.getCurrentUrl()).endsWith("#step-3");
+        assertThat(shown("#held li")).isEmpty();
+
+        open(page, "#step-999");
+        assertThat(shown("#position")).containsExactly("Step 7 of 7");
+    }
+
+    @Test
+    void aLongStoryShowsItsSqlOnRequest() {
+        open("two-phase-reused-id.html", "");
+        assertThat(shown(".sql code")).isEmpty();
+
+        browser.findElement(By.id("sql")).sendKeys(Keys.SPACE);
+
+        assertThat(shown(".sql code")).contains("COMMIT");
+    }
+
+    @Test
+    void theIndexLeadsToAPageByKeyboard() {
+        open("index.html", "");
+
+        browser.findElement(By.linkText("saga/dual-write")).sendKeys(Keys.ENTER);
+
+        assertThat(browser.findElement(By.id("position")).getText()).isEqualTo("Start");
+        assertThat(browser.getTitle()).startsWith("saga/dual-write");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"light", "dark"})
+    void everyPageOpensAndFitsTheWindow(String scheme) throws IOException {
+        browser.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        List<String> pages;
+        try (Stream<Path> files = Files.list(Reports.GALLERY)) {
+            pages = files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".html")).toList();
+        }
+
+        assertThat(pages).contains("index.html").hasSizeGreaterThan(20);
+        for (String page : pages) {
+            open(page, "");
+            press(Keys.END);
+            assertThat(shown("aside .verdict.broken")).as(page).hasSize(page.equals("index.html") ? 0 : 1);
+            assertThat(browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))
+                    .as(page)
+                    .isEqualTo(true);
+            assertThat(browser.findElement(By.tagName("body")).getCssValue("background-color").contains("255, 255, 255"))
+                    .as(page)
+                    .isEqualTo(scheme.equals("light"));
+        }
+    }
+
+    @Test
+    void markupInNamesAndValuesIsShownAsText() throws IOException {
+        open(written(Findings.found(Findings.nasty())), "");
+        press(Keys.END);
+
+        assertThat(browser.findElements(By.tagName("img"))).isEmpty();
+        assertThat(shown(".lanes b")).contains("node" + Plain.line(Findings.NASTY));
+        assertThat(shown(".written td")).contains(Plain.line(Findings.NASTY));
+    }
+
+    private String written(Finding finding) throws IOException {
+        return Files.writeString(folder.resolve("page.html"), Page.forGallery(finding)).toString();
+    }
+
+    private static void open(String page, String fragment) {
+        // By way of a blank page, or a change of fragment alone would not load anew.
+        browser.get("about:blank");
+        browser.get(Reports.GALLERY.resolve(page).toUri() + fragment);
+    }
+
+    private static void press(Keys... keys) {
+        new Actions(browser).sendKeys(keys).perform();
+    }
+
+    private static List<String> shown(String selector) {
+        return browser.findElements(By.cssSelector(selector)).stream()
+                .filter(WebElement::isDisplayed)
+                .map(WebElement::getText)
+                .toList();
+    }
+
+    private static File onPath(String program) {
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")))
+                .filter(File::canExecute)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(program + " is not on the PATH; .ci/run installs it"));
+    }
+}

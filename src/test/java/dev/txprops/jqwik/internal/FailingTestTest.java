@@ -1,0 +1,164 @@
+package dev.txprops.jqwik.internal;
+
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.stream.Collectors;
+import dev.txprops.report.internal.CounterexampleFile;
+import java.nio.file.Files;
+import net.jqwik.api.ForAll;
+import java.io.IOException;
+import dev.txprops.port.KeyValue;
+import dev.txprops.sim.Keys;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import dev.txprops.jqwik.Run;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.Search;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+import dev.txprops.port.Command;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+
+/** What a failing property or plain test leaves behind: files, a command in the log, and a case to try first. */
+class FailingTestTest {
+    /** The workload of every run, in order. */
+    private static final List<Integer> RUNS = new CopyOnWriteArrayList<>();
+
+    private static volatile boolean mended;
+
+    /** Two clerks each take the last of a generated number of places, if they see it free. */
+    private static final Scenario<Integer> BOOKING =
+            Scenario.of("test/booking", Integer.class, Arbitraries.integers().between(1, 1_000_000), (world, places) -> {
+                RUNS.add(places);
+                Keys redis = world.keys("redis");
+                for (String name : mended ? List.of("ann") : List.of("ann", "bob")) {
+                    world.actor(name, () -> {
+                        KeyValue connection = redis.connect();
+                        if (connection.get("taken").isEmpty()) {
+                            connection.send(new Command.Add("taken", places));
+                        }
+                    });
+                }
+                world.always("not overbooked", () -> redis.count("taken") <= places);
+            });
+
+    @TempDir
+    Path folder;
+
+    /** Maven leaves nested classes alone, so only this test runs them. */
+    static class AsProperty {
+        @Property(tries = 100)
+        void holds(@ForAll("booking") Run run) {
+            run.check();
+        }
+
+        @Provide
+        Arbitrary<Run> booking() {
+            return BOOKING.runs();
+        }
+    }
+
+    static class AsPlainTest {
+        @Test
+        void holds() {
+            BOOKING.check(Search.random().withTries(100).withWorkers(1));
+        }
+    }
+
+    @BeforeEach
+    @AfterEach
+    void forget() {
+        mended = false;
+        System.clearProperty("txprops.replay");
+        System.clearProperty("txprops.out");
+        for (String name : List.of("AsProperty", "AsPlainTest")) {
+            new TestCase("FailingTestTest$" + name + "#holds").passed(Definition.of(BOOKING));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
+    void aFailureSavesItsFileAndPageAndNamesThem(Class<?> test) {
+        Path file = folder.resolve("test-booking.json");
+        Path page = folder.resolve("test-booking.html");
+
+        assertThat(run(test)).contains("test/booking breaks \"not overbooked\"", "Saved:  " + file, "Page:   " + page);
+        assertThat(CounterexampleFile.read(file).choices()).hasSize(4);
+        assertThat(page).content().contains("not overbooked");
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
+    void theCommandInTheLogRunsThatCaseOnce(Class<?> test) {
+        String log = run(test);
+        Matcher command = Pattern.compile("Debug:  mvn test '-Dtest=(.*)' \"-Dtxprops.replay=(.*)\"").matcher(log);
+        assertThat(command.find()).as(log).isTrue();
+        assertThat(command.group(1)).isEqualTo("FailingTestTest$" + test.getSimpleName() + "#holds");
+        forget();
+
+        System.setProperty("txprops.replay", command.group(2));
+
+        assertThat(run(test)).contains(log.substring(0, log.indexOf("4 steps")));
+        assertThat(RUNS).containsExactly(1);
+        mended = true;
+        assertThat(run(test)).isEmpty();
+        assertThat(RUNS).containsExactly(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
+    void aFailureIsTriedFirstUntilTheTestPasses(Class<?> test) {
+        TestCase memory = new TestCase("FailingTestTest$" + test.getSimpleName() + "#holds");
+        String first = run(test);
+
+        assertThat(run(test)).contains(first.substring(0, first.indexOf("4 steps")));
+        assertThat(RUNS).containsOnly(1);
+        mended = true;
+        assertThat(run(test)).isEmpty();
+        assertThat(RUNS).startsWith(1).hasSizeGreaterThanOrEqualTo(100);
+        assertThat(memory.lastFailure(Definition.of(BOOKING))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
+    void theStorySurvivesAFolderThatCannotBeWritten(Class<?> test) throws IOException {
+        folder = Files.createFile(folder.resolve("file"));
+
+        assertThat(run(test)).contains("breaks \"not overbooked\"", "Not saved: ", "Debug:  mvn test");
+        assertThat(run(test)).contains("breaks");
+        assertThat(RUNS).containsOnly(1);
+    }
+
+    /** Returns the failure's message; empty if the test passes. */
+    private String run(Class<?> test) {
+        RUNS.clear();
+        System.setProperty("txprops.out", folder.toString());
+        SummaryGeneratingListener listener = new SummaryGeneratingListener();
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(selectClass(test))
+                                .configurationParameter("jqwik.database", "target/jqwik-database-of-failing-tests")
+                                .configurationParameter("jqwik.reporting.usejunitplatform", "true")
+                                .build(),
+                        listener);
+        assertThat(listener.getSummary().getTestsStartedCount()).isOne();
+        return listener.getSummary().getFailures().stream()
+                .map(failure -> failure.getException().toString())
+                .collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.txprops.report.internal;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.txprops.jqwik.internal.Definition;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.io.PrintWriter;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.sim.internal.Simulator;
+import java.io.StringWriter;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.BufferedReader;
+import java.io.StringReader;
+
+class ExplorerTest {
+    private static final Finding RACE = Findings.committed("watch/check-then-act");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void eachStepShowsWhatChangedAndWhatCouldComeNext() throws IOException {
+        assertThat(lastAnswer(RACE, "", "next", "n", "n", "back"))
+                .startsWith("Step 3 of 4: client-2: INCR branch-1 => 1")
+                .contains("in CheckThenAct.tryBorrow", "  + branch-1 | 1", "  * 1  client-1: INCR branch-1");
+        assertThat(lastAnswer(RACE, "go 4", "next"))
+                .contains("Step 4 of 4", "  - branch-1 | 1", "  + branch-1 | 2", "breaks \"no limit overrun\"")
+                .doesNotContain("Next:");
+    }
+
+    @Test
+    void anotherActorAvoidsTheBugAndResetBringsItBack() throws IOException {
+        assertThat(lastAnswer(RACE, "go 1", "1", "run")).contains("holds in this run", "REFUSED");
+        assertThat(lastAnswer(RACE, "go 1", "1", "reset", "run")).isEqualTo(Story.of(RACE));
+    }
+
+    @Test
+    void thePlannedChoiceKeepsTheRestOfTheStory() throws IOException {
+        assertThat(lastAnswer(RACE, "1", "2", "run")).isEqualTo(Story.of(RACE));
+    }
+
+    @Test
+    void aFaultCanBeChosen() throws IOException {
+        Finding finding = Findings.committed("watch/silent-reconnect");
+        Matcher offer = Pattern.compile("(\\d+)  DISCONNECT: ").matcher(lastAnswer(finding, "go 0"));
+
+        assertThat(offer.find()).isTrue();
+        assertThat(lastAnswer(finding, offer.group(1))).contains("(your run)", "LOST CONNECTION: WATCH branch-1");
+    }
+
+    @Test
+    void aSavedRunReplaysAsItWasExplored() throws IOException {
+        Path file = folder.resolve("my run.json");
+        String story = lastAnswer(RACE, "2", "2", "run");
+
+        assertThat(lastAnswer(RACE, "2", "2", "save " + file)).isEqualTo(Reports.saved(file));
+        assertThat(story).contains("breaks").doesNotContain("shrunk", "shortest", "Smallest");
+        assertThat(Reports.page(file)).isNotEmptyFile();
+        try (Simulator simulator = new Simulator()) {
+            Definition<?> scenario = Registry.load(null).named("watch/check-then-act");
+            assertThat(Story.of(scenario.replay(simulator, CounterexampleFile.read(file)))).isEqualTo(story);
+        }
+    }
+
+    @Test
+    void savingNeverOverwrites() throws IOException {
+        Path file = Files.writeString(folder.resolve("mine.json"), "mine");
+
+        assertThatThrownBy(() -> lastAnswer(RACE, "save " + file)).hasMessageContaining("exists already");
+        assertThat(file).hasContent("mine");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"zap, no command \"zap\"", "go 5, steps 0 to 4", "go, number of a step", "3, has 2 choices", "0, no choice 0"})
+    void aWrongCommandStopsAPipeButNotAPerson(String command, String cause) throws IOException {
+        assertThatThrownBy(() -> converse(RACE, command, true))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(cause);
+        assertThat(converse(RACE, command + "\nnext", false)).contains(cause, "Step 1 of 4");
+    }
+
+    @Test
+    void aScriptSavedOnWindowsWorksAndQuitEndsIt() throws IOException {
+        assertThat(converse(RACE, "\uFEFF GO  2 \r\nQuit\r\nnext\r\n", true)).contains("Step 2 of").doesNotContain("Step 3 of");
+    }
+
+    @Test
+    void namesAndValuesCannotActOnTheTerminal() throws IOException {
+        assertThat(converse(Findings.found(Findings.nasty()), "n\nn\nrun\nhelp", true).lines())
+                .anyMatch(line -> line.contains("\\u001b[31m"))
+                .allMatch(line -> line.length() <= Plain.WIDTH && line.matches("[ -~]*"));
+    }
+
+    private static String lastAnswer(Finding finding, String... commands) throws IOException {
+        String[] turns = converse(finding, String.join("\n", commands) + "\n", true).split("\n\n> .*\n");
+        return turns[turns.length - 1];
+    }
+
+    private static String converse(Finding finding, String input, boolean piped) throws IOException {
+        StringWriter out = new StringWriter();
+        try (Simulator simulator = new Simulator()) {
+            new Explorer(simulator, finding, new PrintWriter(out))
+                    .converse(new BufferedReader(new StringReader(input)), piped);
+        }
+        return out.toString().replace("\r\n", "\n");
+    }
+}

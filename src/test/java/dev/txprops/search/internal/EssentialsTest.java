@@ -1,0 +1,88 @@
+package dev.txprops.search.internal;
+
+import dev.txprops.sim.internal.Choice;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.txprops.sim.Fault;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Findings;
+import dev.txprops.port.KeyValue;
+import dev.txprops.sim.Keys;
+import java.util.List;
+import dev.txprops.sim.internal.Move;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.txprops.sim.internal.Replay;
+import dev.txprops.sim.internal.Rules;
+import java.util.Set;
+import dev.txprops.sim.internal.Simulator;
+import org.junit.jupiter.api.Test;
+import dev.txprops.sim.internal.Trace;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.txprops.search.internal.Essentials.Need.ESSENTIAL;
+import static dev.txprops.search.internal.Essentials.Need.FORCED;
+import static dev.txprops.search.internal.Essentials.Need.INCIDENTAL;
+import dev.txprops.port.Command;
+import dev.txprops.search.internal.Essentials.Ingredient;
+
+class EssentialsTest {
+    /** Whoever reads no count adds one. */
+    private static final Workload RACE = new Workload(
+            "",
+            world -> {
+                Keys redis = world.keys("redis");
+                for (String name : List.of("ann", "bob")) {
+                    world.actor(name, () -> {
+                        KeyValue connection = redis.connect();
+                        if (connection.get("count").isEmpty()) {
+                            connection.send(new Command.Add("count", 1));
+                        }
+                    });
+                }
+                world.actor("idler", () -> redis.connect().get("other"));
+                world.always("at most one", () -> redis.count("count") <= 1);
+            },
+            List::of);
+
+    @Test
+    void theSwitchIntoTheGapIsEssentialAndTheOneAfterAnActorEndsIsForced() {
+        assertThat(ingredients(step("ann"), step("bob"), step("bob"), step("ann")))
+                .containsExactly(new Ingredient(2, false, ESSENTIAL), new Ingredient(4, false, FORCED));
+    }
+
+    @Test
+    void aSwitchAfterBothHaveReadIsIncidental() {
+        assertThat(ingredients(step("ann"), step("bob"), step("ann"), step("bob")))
+                .contains(new Ingredient(2, false, ESSENTIAL), new Ingredient(3, false, INCIDENTAL));
+    }
+
+    @Test
+    void aFaultThatStrikesABystanderIsIncidental() {
+        assertThat(ingredients(new Choice("idler", Move.DISCONNECT), step("ann"), step("bob")))
+                .contains(new Ingredient(1, true, INCIDENTAL));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"watch/silent-reconnect, 1", "watch/expired-lease, 1", "saga/late-action, 2", "saga/dual-write, 1"})
+    void aShrunkCounterexampleNeedsAllOfItsFaults(String name, int faults) {
+        Finding finding = Findings.committed(name);
+        try (Simulator simulator = new Simulator()) {
+            List<Ingredient> ingredients = Essentials.of(
+                    simulator, finding.rules(), Failure.of(finding.workload(), finding.trace()).orElseThrow());
+
+            assertThat(ingredients).hasSize(faults + finding.size().switches());
+            assertThat(ingredients).filteredOn(Ingredient::fault).hasSize(faults).allMatch(fault -> fault.need() == ESSENTIAL);
+        }
+    }
+
+    private static Choice step(String actor) {
+        return new Choice(actor, Move.STEP);
+    }
+
+    private static List<Ingredient> ingredients(Choice... schedule) {
+        Rules rules = Rules.DEFAULT.withFaults(Set.of(Fault.LOST_CONNECTION));
+        try (Simulator simulator = new Simulator()) {
+            Trace trace = simulator.run(RACE.wiring(), rules, new Replay(List.of(schedule)));
+            return Essentials.of(simulator, rules, Failure.of(RACE, trace).orElseThrow());
+        }
+    }
+}
