@@ -1,30 +1,29 @@
 package dev.txprops.cli;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.ByteArrayInputStream;
-import java.util.function.Consumer;
-import dev.txprops.report.internal.CounterexampleFile;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.txprops.report.internal.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.txprops.report.internal.Token;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.txprops.report.internal.Findings.VERSION_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.RandomAccessFile;
+import dev.txprops.report.internal.CounterexampleFile;
+import dev.txprops.report.internal.Json;
+import dev.txprops.report.internal.Token;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code replay} makes of files: old, resaved, damaged, hostile, or older than the code. */
 class CounterexampleFileTest {
@@ -50,7 +49,8 @@ class CounterexampleFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aByteOrderMarkCrlfAndTabsChangeNothing(String encoding) throws IOException {
-        String resaved = "\uFEFF" + Files.readString(VERSION_1).replace("  ", "\t").replace("\n", " \r\n");
+        String resaved =
+                "\uFEFF" + Files.readString(VERSION_1).replace("  ", "\t").replace("\n", " \r\n");
 
         assertThat(replay(Files.writeString(folder.resolve("a.json"), resaved, Charset.forName(encoding))))
                 .isEqualTo(replay(VERSION_1));
@@ -58,7 +58,8 @@ class CounterexampleFileTest {
 
     @Test
     void oneLineWithTheFieldsInAnotherOrderChangesNothing() throws IOException {
-        assertThat(replay(edited(file -> file.set("format", file.remove("format"))))).isEqualTo(replay(VERSION_1));
+        assertThat(replay(edited(file -> file.set("format", file.remove("format")))))
+                .isEqualTo(replay(VERSION_1));
     }
 
     @Test
@@ -119,7 +120,8 @@ class CounterexampleFileTest {
         String sample = Files.readString(VERSION_1);
         String full = sample + " ".repeat(CounterexampleFile.MOST_BYTES - sample.length());
 
-        assertThat(replay(Files.writeString(folder.resolve("a.json"), full)).exitCode()).isZero();
+        assertThat(replay(Files.writeString(folder.resolve("a.json"), full)).exitCode())
+                .isZero();
         replay(Files.writeString(folder.resolve("a.json"), full + " ")).assertRefused(2, "over the limit of 8 MB");
     }
 
@@ -171,7 +173,7 @@ class CounterexampleFileTest {
 
         assertThat(token).matches("case:[\\w-]+");
         assertThat(CliCall.with("replay", token).out())
- .isEqualTo(replay(VERSION_1).out().replace("Proved shortest for this workload", "Smallest found"));
+                .isEqualTo(replay(VERSION_1).out().replace("Proved shortest for this workload", "Smallest found"));
         CliCall.with("replay", token.substring(0, token.length() - 20)).assertRefused(2, "copy the whole line");
     }
 

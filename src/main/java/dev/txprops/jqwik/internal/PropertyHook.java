@@ -36,7 +36,8 @@ public final class PropertyHook implements AroundPropertyHook {
             throws Throwable {
         boolean takesARun = List.of(context.targetMethod().getParameterTypes()).contains(Run.class);
         Falsified expected = context.findAnnotation(Falsified.class).orElse(null);
-        TestCase test = TestCase.of(context.containerClass().getName(), context.targetMethod().getName());
+        TestCase test = TestCase.of(
+                context.containerClass().getName(), context.targetMethod().getName());
         try (PropertyCheck check =
                 new PropertyCheck(test, takesARun ? TestCase.requested().orElse(null) : null)) {
             if (takesARun) {

@@ -1,7 +1,6 @@
 package dev.txprops.report.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -56,7 +55,8 @@ public final class CounterexampleFile {
         } catch (JsonProcessingException foreign) {
             // Jackson has a class for a truncated value, but only a message for an end between two values.
             boolean truncated = foreign.getOriginalMessage().startsWith("Unexpected end-of-input");
-            String cause = truncated ? "cut short: its JSON ends in the middle" : "not valid JSON: " + Json.reason(foreign);
+            String cause =
+                    truncated ? "cut short: its JSON ends in the middle" : "not valid JSON: " + Json.reason(foreign);
             throw new IllegalArgumentException(source + " is " + cause, foreign);
         }
     }

@@ -1,31 +1,29 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.report.internal.Finding;
-
-import org.junit.jupiter.api.AfterEach;
-import java.io.File;
-import java.nio.file.Files;
-import dev.txprops.report.internal.Findings;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.txprops.report.internal.Page;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.txprops.report.internal.Plain;
-import dev.txprops.report.internal.Reports;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Findings;
+import dev.txprops.report.internal.Page;
+import dev.txprops.report.internal.Plain;
+import dev.txprops.report.internal.Reports;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -53,7 +51,10 @@ class BrowserTest {
         }
         options.setCapability(ChromeOptions.LOGGING_PREFS, Map.of(LogType.BROWSER, Level.WARNING.getName()));
         browser = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(), options);
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(onPath("chromedriver"))
+                        .build(),
+                options);
     }
 
     @AfterAll
@@ -135,7 +136,9 @@ class BrowserTest {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
         List<String> pages;
         try (Stream<Path> files = Files.list(Reports.GALLERY)) {
-            pages = files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".html")).toList();
+            pages = files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith(".html"))
+                    .toList();
         }
 
         assertThat(pages).contains("index.html").hasSizeGreaterThan(20);
@@ -146,7 +149,9 @@ class BrowserTest {
             assertThat(browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))
                     .as(page)
                     .isEqualTo(true);
-            assertThat(browser.findElement(By.tagName("body")).getCssValue("background-color").contains("255, 255, 255"))
+            assertThat(browser.findElement(By.tagName("body"))
+                            .getCssValue("background-color")
+                            .contains("255, 255, 255"))
                     .as(page)
                     .isEqualTo(scheme.equals("light"));
         }
@@ -163,7 +168,8 @@ class BrowserTest {
     }
 
     private String written(Finding finding) throws IOException {
-        return Files.writeString(folder.resolve("page.html"), Page.forGallery(finding)).toString();
+        return Files.writeString(folder.resolve("page.html"), Page.forGallery(finding))
+                .toString();
     }
 
     private static void open(String page, String fragment) {

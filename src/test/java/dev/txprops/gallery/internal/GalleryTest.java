@@ -1,32 +1,32 @@
 package dev.txprops.gallery.internal;
 
-import java.util.ArrayList;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.jqwik.internal.Definition;
-import java.nio.file.Files;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Findings;
-import java.io.IOException;
-import dev.txprops.sim.Inconclusive;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.report.internal.Reports;
-import dev.txprops.jqwik.Scenario;
-import dev.txprops.sim.internal.Simulator;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import dev.txprops.jqwik.internal.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Verdict;
+import dev.txprops.report.internal.Counterexample;
+import dev.txprops.report.internal.CounterexampleFile;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Findings;
+import dev.txprops.report.internal.Reports;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.Simulator;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GalleryTest {
     private static final String STALE = "The gallery in reports/ is stale. Run ./txprops report and commit the result.";
@@ -41,7 +41,8 @@ class GalleryTest {
         List<Survey> surveys = new GalleryFolder(Reports.GALLERY).surveys();
         assertThat(surveys.stream().map(Survey::scenario))
                 .as(STALE)
-                .containsExactlyElementsOf(scenarios.stream().map(Definition::name).toList());
+                .containsExactlyElementsOf(
+                        scenarios.stream().map(Definition::name).toList());
 
         List<Exhibit> exhibits = new ArrayList<>();
         for (int i = 0; i < scenarios.size(); i++) {
@@ -66,7 +67,10 @@ class GalleryTest {
     void everyPageIsSmallAndNoFileHoldsAnAddressOrALineNumber() throws IOException {
         assertThat(contentOf(Reports.GALLERY)).isNotEmpty().allSatisfy((name, content) -> {
             assertThat(content.getBytes(StandardCharsets.UTF_8).length).as(name).isLessThan(300_000);
-            assertThat(content).as(name).doesNotContain("://", ".java:", Path.of("").toAbsolutePath().toString());
+            assertThat(content)
+                    .as(name)
+                    .doesNotContain(
+                            "://", ".java:", Path.of("").toAbsolutePath().toString());
         });
     }
 
@@ -81,7 +85,12 @@ class GalleryTest {
 
         assertThat(contentOf(folder))
                 .containsOnlyKeys(
-                        "README.md", "index.html", "searches.json", "mine.json", "watch-check-then-act.json", "watch-check-then-act.html");
+                        "README.md",
+                        "index.html",
+                        "searches.json",
+                        "mine.json",
+                        "watch-check-then-act.json",
+                        "watch-check-then-act.html");
     }
 
     @Test
@@ -98,9 +107,7 @@ class GalleryTest {
         Map<String, String> files = searched(Findings.nasty()).files();
 
         assertThat(files.get("index.html")).contains("&lt;img").doesNotContain("<img", "\033");
-        assertThat(files.get("README.md"))
-                .contains("\\<img", "\\|\\*")
-                .doesNotContainPattern("(?<!\\\\)<(?!br>)|\033");
+        assertThat(files.get("README.md")).contains("\\<img", "\\|\\*").doesNotContainPattern("(?<!\\\\)<(?!br>)|\033");
     }
 
     private static Gallery searched(Scenario<?> scenario) {
@@ -140,7 +147,8 @@ class GalleryTest {
     private static Map<String, String> contentOf(Path folder) throws IOException {
         Map<String, String> content = new TreeMap<>();
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(path -> path.toString().matches(".*\\.(json|html|md)")).toList()) {
+            for (Path file : files.filter(path -> path.toString().matches(".*\\.(json|html|md)"))
+                    .toList()) {
                 content.put(file.getFileName().toString(), Files.readString(file));
             }
         }

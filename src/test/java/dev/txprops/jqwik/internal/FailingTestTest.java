@@ -1,34 +1,34 @@
 package dev.txprops.jqwik.internal;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import dev.txprops.report.internal.CounterexampleFile;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import dev.txprops.port.KeyValue;
-import dev.txprops.sim.Keys;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.report.internal.CounterexampleFile;
+import dev.txprops.sim.Keys;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -41,8 +41,8 @@ class FailingTestTest {
     private static volatile boolean mended;
 
     /** Two clerks each take the last of a generated number of places, if they see it free. */
-    private static final Scenario<Integer> BOOKING =
-            Scenario.of("test/booking", Integer.class, Arbitraries.integers().between(1, 1_000_000), (world, places) -> {
+    private static final Scenario<Integer> BOOKING = Scenario.of(
+            "test/booking", Integer.class, Arbitraries.integers().between(1, 1_000_000), (world, places) -> {
                 RUNS.add(places);
                 Keys redis = world.keys("redis");
                 for (String name : mended ? List.of("ann") : List.of("ann", "bob")) {
@@ -105,7 +105,8 @@ class FailingTestTest {
     @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
     void theCommandInTheLogRunsThatCaseOnce(Class<?> test) {
         String log = run(test);
-        Matcher command = Pattern.compile("Debug:  mvn test '-Dtest=(.*)' \"-Dtxprops.replay=(.*)\"").matcher(log);
+        Matcher command = Pattern.compile("Debug:  mvn test '-Dtest=(.*)' \"-Dtxprops.replay=(.*)\"")
+                .matcher(log);
         assertThat(command.find()).as(log).isTrue();
         assertThat(command.group(1)).isEqualTo("FailingTestTest$" + test.getSimpleName() + "#holds");
         forget();

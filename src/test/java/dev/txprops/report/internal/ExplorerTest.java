@@ -1,24 +1,24 @@
 package dev.txprops.report.internal;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.txprops.jqwik.internal.Definition;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.sim.internal.Simulator;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.sim.internal.Simulator;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplorerTest {
     private static final Finding RACE = Findings.committed("watch/check-then-act");
@@ -66,7 +66,8 @@ class ExplorerTest {
         assertThat(Reports.page(file)).isNotEmptyFile();
         try (Simulator simulator = new Simulator()) {
             Definition<?> scenario = Registry.load(null).named("watch/check-then-act");
-            assertThat(Story.of(scenario.replay(simulator, CounterexampleFile.read(file)))).isEqualTo(story);
+            assertThat(Story.of(scenario.replay(simulator, CounterexampleFile.read(file))))
+                    .isEqualTo(story);
         }
     }
 
@@ -79,7 +80,13 @@ class ExplorerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"zap, no command \"zap\"", "go 5, steps 0 to 4", "go, number of a step", "3, has 2 choices", "0, no choice 0"})
+    @CsvSource({
+        "zap, no command \"zap\"",
+        "go 5, steps 0 to 4",
+        "go, number of a step",
+        "3, has 2 choices",
+        "0, no choice 0"
+    })
     void aWrongCommandStopsAPipeButNotAPerson(String command, String cause) throws IOException {
         assertThatThrownBy(() -> converse(RACE, command, true))
                 .isInstanceOf(IllegalArgumentException.class)
@@ -89,19 +96,23 @@ class ExplorerTest {
 
     @Test
     void aScriptSavedOnWindowsWorksAndQuitEndsIt() throws IOException {
-        assertThat(converse(RACE, "\uFEFF GO  2 \r\nQuit\r\nnext\r\n", true)).contains("Step 2 of").doesNotContain("Step 3 of");
+        assertThat(converse(RACE, "\uFEFF GO  2 \r\nQuit\r\nnext\r\n", true))
+                .contains("Step 2 of")
+                .doesNotContain("Step 3 of");
     }
 
     @Test
     void namesAndValuesCannotActOnTheTerminal() throws IOException {
-        assertThat(converse(Findings.found(Findings.nasty()), "n\nn\nrun\nhelp", true).lines())
+        assertThat(converse(Findings.found(Findings.nasty()), "n\nn\nrun\nhelp", true)
+                        .lines())
                 .anyMatch(line -> line.contains("\\u001b[31m"))
                 .allMatch(line -> line.length() <= Plain.WIDTH && line.matches("[ -~]*"));
     }
 
     private static String lastAnswer(Finding finding, String... commands) throws IOException {
-        String[] turns = converse(finding, String.join("\n", commands) + "\n", true).split("\n\n> .*\n");
-        return turns[turns.length - 1];
+        String[] turns =
+                converse(finding, String.join("\n", commands) + "\n", true).split("\n\n> .*\n", -1);
+        return turns[turns.length - 2];
     }
 
     private static String converse(Finding finding, String input, boolean piped) throws IOException {

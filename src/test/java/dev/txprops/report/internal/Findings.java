@@ -1,24 +1,24 @@
 package dev.txprops.report.internal;
 
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import net.jqwik.api.Arbitraries;
+import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.sim.Database;
 import dev.txprops.jqwik.internal.Definition;
-import java.time.Duration;
+import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.Sql;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.sim.Database;
 import dev.txprops.sim.Effects;
 import dev.txprops.sim.History;
-import dev.txprops.port.KeyValue;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
-import dev.txprops.search.internal.Progress;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Settings;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.port.Sql;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.time.Duration;
+import net.jqwik.api.Arbitraries;
 
 /** Findings for tests to render. */
 public final class Findings {
@@ -60,7 +60,9 @@ public final class Findings {
                         Sql.on(table).update("INSERT INTO \"<b>\" VALUES (?)", text);
                         effects.emit(text, text);
                     });
-                    world.always("invariant" + text, () -> assertThat(effects.received()).isEmpty());
+                    world.always(
+                            "invariant" + text,
+                            () -> assertThat(effects.received()).isEmpty());
                 })
                 .breaking("invariant" + NASTY)
                 .withSummary(NASTY)

@@ -1,13 +1,14 @@
 package dev.txprops.report.internal;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.txprops.sim.internal.Move;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.txprops.sim.internal.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a page says. How it behaves is in the browser test. */
 class PageTest {
@@ -19,11 +20,14 @@ class PageTest {
         Finding finding = Findings.committed("watch/check-then-act");
         Path file = Reports.save(folder, finding);
 
-        assertThat(Reports.saved(file)).contains(file.toString(), Reports.page(file).toString());
+        assertThat(Reports.saved(file))
+                .contains(file.toString(), Reports.page(file).toString());
         assertThat(Files.readString(folder.resolve("watch-check-then-act.html")))
                 .containsPattern("CheckThenAct.java:\\d+")
                 .doesNotContain("index.html");
-        assertThat(Page.forGallery(finding)).contains("CheckThenAct.tryBorrow", "index.html").doesNotContain(".java");
+        assertThat(Page.forGallery(finding))
+                .contains("CheckThenAct.tryBorrow", "index.html")
+                .doesNotContain(".java");
     }
 
     @Test

@@ -1,28 +1,28 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Choice;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.txprops.sim.Fault;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Findings;
-import dev.txprops.port.KeyValue;
-import dev.txprops.sim.Keys;
-import java.util.List;
-import dev.txprops.sim.internal.Move;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.txprops.sim.internal.Replay;
-import dev.txprops.sim.internal.Rules;
-import java.util.Set;
-import dev.txprops.sim.internal.Simulator;
-import org.junit.jupiter.api.Test;
-import dev.txprops.sim.internal.Trace;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.txprops.search.internal.Essentials.Need.ESSENTIAL;
 import static dev.txprops.search.internal.Essentials.Need.FORCED;
 import static dev.txprops.search.internal.Essentials.Need.INCIDENTAL;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.report.internal.Finding;
+import dev.txprops.report.internal.Findings;
 import dev.txprops.search.internal.Essentials.Ingredient;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.internal.Choice;
+import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.Replay;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.Trace;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EssentialsTest {
     /** Whoever reads no count adds one. */
@@ -67,10 +67,15 @@ class EssentialsTest {
         Finding finding = Findings.committed(name);
         try (Simulator simulator = new Simulator()) {
             List<Ingredient> ingredients = Essentials.of(
-                    simulator, finding.rules(), Failure.of(finding.workload(), finding.trace()).orElseThrow());
+                    simulator,
+                    finding.rules(),
+                    Failure.of(finding.workload(), finding.trace()).orElseThrow());
 
             assertThat(ingredients).hasSize(faults + finding.size().switches());
-            assertThat(ingredients).filteredOn(Ingredient::fault).hasSize(faults).allMatch(fault -> fault.need() == ESSENTIAL);
+            assertThat(ingredients)
+                    .filteredOn(Ingredient::fault)
+                    .hasSize(faults)
+                    .allMatch(fault -> fault.need() == ESSENTIAL);
         }
     }
 
