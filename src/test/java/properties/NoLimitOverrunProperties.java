@@ -4,12 +4,18 @@ import static dev.txprops.catalogue.watch.WatchInvariants.COUNTER_EQUALS_TOLD;
 import static dev.txprops.catalogue.watch.WatchInvariants.EVERY_JOB_ENDS;
 import static dev.txprops.catalogue.watch.WatchInvariants.NO_COUNTER_BELOW_ZERO;
 import static dev.txprops.catalogue.watch.WatchInvariants.NO_LIMIT_OVERRUN;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Shift;
 import dev.txprops.catalogue.watch.WatchInvariants;
+import dev.txprops.catalogue.watch.WatchScenarios;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.RunOf;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.Search;
+import java.util.List;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -48,6 +54,17 @@ class NoLimitOverrunProperties {
     @Property
     void aLeasedLockGivesTheSameGuarantees(@ForAll @RunOf("watch/lock") Run run) {
         run.check();
+    }
+
+    /** A lease that ends between the check of the token and the write is too rare to leave to chance. */
+    @Example
+    void theLockHoldsInEveryScheduleOfTwoBorrowers() {
+        List<Shift.Job> oneBorrow = List.of(new Shift.Job(true, 1));
+        Scenario<Shift> lock =
+                WatchScenarios.all().get(1).withSmallWorkloads(List.of(new Shift(1, List.of(oneBorrow, oneBorrow))));
+
+        assertThat(lock.name()).isEqualTo("watch/lock");
+        assertThat(lock.check(Search.exhaustive(1)).searchedToTheEnd()).isTrue();
     }
 
     @Property
