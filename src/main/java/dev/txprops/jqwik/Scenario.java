@@ -16,7 +16,8 @@ import net.jqwik.api.Arbitrary;
  * checked at once. Only txprops implements this interface.
  *
  * <p>The <em>wiring</em> builds a fresh {@link World} for each run, and must keep nothing from one run to the next. A
- * <em>workload</em> is made of records, lists, enums and plain values, so that a counterexample file can hold it.
+ * <em>workload</em> is made of records, sealed interfaces of records, lists, enums and plain values, so that a
+ * counterexample file can hold it.
  *
  * @param <W> the type of a workload
  */
@@ -84,7 +85,7 @@ public interface Scenario<W> {
     /**
      * Bounds the length of one run. From half the limit on, faults stop and the schedule is fair.
      *
-     * @param steps the limit, from 100 to 100,000; 2,000 by default
+     * @param steps the limit, from 100 to 100,000; 2,000 by default. Choose over twice the longest run.
      * @return the changed scenario
      */
     Scenario<W> withStepLimit(int steps);

@@ -2,7 +2,11 @@ package dev.txprops.port;
 
 import java.time.Duration;
 
-/** A key-value command, with the meaning of the Redis command that its {@code toString} spells. */
+/**
+ * A key-value command, with the meaning of the Redis command that its {@code toString} spells.
+ *
+ * <p>Only the records here implement this interface. A later release may add to them.
+ */
 public interface Command {
     /** Returns the one key that the command touches. */
     String key();

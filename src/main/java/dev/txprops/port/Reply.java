@@ -1,6 +1,10 @@
 package dev.txprops.port;
 
-/** What a key-value store answers to a {@link Command}. */
+/**
+ * What a key-value store answers to a {@link Command}.
+ *
+ * <p>Only the records here implement this interface. A later release may add to them.
+ */
 public interface Reply {
     /** A write succeeded. */
     Reply OK = new Text("OK");

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A real SQLite file in WAL mode, with foreign keys on, reset for each run. Through JDBC each statement, commit and
- * rollback is a step. A writer that meets the write lock waits for it, for three virtual seconds at most.
+ * rollback is a step. A writer that meets the write lock waits for it, for three virtual seconds at most. Errors
+ * carry PostgreSQL's SQLStates, and SQL that SQLite cannot run makes the check {@link Inconclusive}.
+ *
+ * <p>Only txprops implements this interface.
  */
 public interface Database extends DataSource {
     /** For invariants: the committed rows that a query gives, each a list of its columns as JDBC reads them. */

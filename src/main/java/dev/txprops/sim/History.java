@@ -5,6 +5,8 @@ import java.util.List;
 /**
  * Outcomes that actors note for invariants, outside any node's memory.
  *
+ * <p>Only txprops implements this interface.
+ *
  * @param <T> the type of an entry, which should be immutable
  */
 public interface History<T> {

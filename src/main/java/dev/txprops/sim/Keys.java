@@ -3,7 +3,11 @@ package dev.txprops.sim;
 import dev.txprops.port.KeyValueStore;
 import java.util.Optional;
 
-/** A key-value server in a world. On its connections each command, and each whole MULTI..EXEC block, is a step. */
+/**
+ * A key-value server in a world. On its connections each command, and each whole MULTI..EXEC block, is a step.
+ *
+ * <p>Only txprops implements this interface.
+ */
 public interface Keys extends KeyValueStore {
     /** For invariants: the value of a key, or empty if it is missing. */
     Optional<String> get(String key);

@@ -14,6 +14,8 @@ import java.util.function.Supplier;
  *
  * <p>Only one actor runs at a time, and it runs alone from one step to the next. Never hold a JDK lock across a step;
  * use {@link #lock} or {@link #await}.
+ *
+ * <p>Only txprops implements this interface.
  */
 public interface Node {
     /** Returns the node's name, which is unique in its world. */
@@ -39,7 +41,8 @@ public interface Node {
 
     /**
      * Offers {@code api} to remote callers and returns their stub. The service is built on first use in each life, and
-     * calls to it may overlap. Arguments and results are copied, and an exception travels back to the caller.
+     * calls to it may overlap. Arguments and results are copied, and an exception travels back to the caller. A stub
+     * may be passed as an argument, for a callback.
      */
     <T> T serve(Class<T> api, Supplier<? extends T> factory);
 
@@ -61,7 +64,10 @@ public interface Node {
     /** Allows these faults, beside the scenario's, on this node, on calls to it and on its key-value connections. */
     Node withFaults(Fault... faults);
 
-    /** Chooses what this node's callers get in place of {@link OutcomeUnknown}. The function is given the reason. */
+    /**
+     * Chooses what this node's callers get in place of {@link OutcomeUnknown}. The function is given the reason. A
+     * checked exception must be one that the method called declares.
+     */
     Node failingWith(Function<String, ? extends Exception> exception);
 
     /** Draws a bar on this node's lane in diagrams for as long as {@code condition} is true. */

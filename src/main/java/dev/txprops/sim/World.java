@@ -14,6 +14,8 @@ import java.util.function.BooleanSupplier;
  * <p>Invariants read stores and histories through their handles, which take no step and show committed data only. An
  * invariant fails by throwing {@link AssertionError}, whose message should give the values that broke it, or by
  * returning false. Several checks may share a name.
+ *
+ * <p>Only txprops implements this interface.
  */
 public interface World {
     /** Adds a node: a process, with memory that a crash wipes. A repeated name gets a number: clerk, clerk-2. */
@@ -43,7 +45,7 @@ public interface World {
     /** Returns a UUID that is the same in every replay. */
     UUID uuid();
 
-    /** Returns random numbers that are the same in every replay. */
+    /** Returns random numbers. Every run draws from the same sequence, so put what should vary in the workload. */
     Random random();
 
     /**

@@ -71,12 +71,7 @@ final class Exploration {
             choices.add(choice);
             Trace trace = simulator.runInDetail(run.workload().wiring(), run.rules(), new Replay(choices));
             Counterexample saved = Counterexample.of(
-                    run.saved().scenario(),
-                    run.saved().invariant(),
-                    run.workload().value(),
-                    trace,
-                    0,
-                    false);
+                    run.saved().scenario(), run.saved().invariant(), run.saved().workload(), trace, 0, false);
             run = new Finding(saved, run.summary(), run.lesson(), run.fix(), run.workload(), run.rules(), trace);
         }
         position = Math.min(position + 1, length());

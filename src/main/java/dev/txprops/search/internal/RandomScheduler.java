@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /**
  * A schedule drawn from one seed. The seed also picks the run's temperament: which faults are on, how often they
@@ -32,11 +33,13 @@ public final class RandomScheduler implements Scheduler {
     private final double switchChance;
     private final Map<String, Double> priorities = new HashMap<>();
     private double faultChance;
+    private final Function<String, Double> drawPriority;
     private int demotionsLeft;
     private int faultsLeft;
 
     public RandomScheduler(long seed) {
         random = new SplittableRandom(seed);
+        drawPriority = newcomer -> random.nextDouble();
         style = Style.values()[random.nextInt(Style.values().length)];
         boolean everyKind = random.nextBoolean();
         for (Fault fault : Fault.values()) {
@@ -82,19 +85,18 @@ public final class RandomScheduler implements Scheduler {
 
     private Choice byPriority(List<Choice> steps) {
         Choice best = steps.get(0);
+        double highest = Double.NEGATIVE_INFINITY;
         for (Choice step : steps) {
-            if (priority(step) > priority(best)) {
+            double priority = priorities.computeIfAbsent(step.strand(), drawPriority);
+            if (priority > highest) {
                 best = step;
+                highest = priority;
             }
         }
         if (demotionsLeft > 0 && random.nextDouble() < switchChance) {
             priorities.put(best.strand(), --demotionsLeft - 10.0);
         }
         return best;
-    }
-
-    private double priority(Choice step) {
-        return priorities.computeIfAbsent(step.strand(), newcomer -> random.nextDouble());
     }
 
     private <T> T any(List<T> options) {

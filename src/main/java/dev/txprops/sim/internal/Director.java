@@ -15,11 +15,13 @@ final class Director {
     private final Engine engine;
     private final Scheduler scheduler;
     private final Trace trace;
+    private final List<Choice> risks = new ArrayList<>();
     private @Nullable Task lastStrand;
     private int streak;
     private int faults;
     private int lastTimer;
     private int lastDeviation;
+    private int lastEnabled;
 
     Director(Engine engine, Scheduler scheduler) {
         this.engine = engine;
@@ -75,21 +77,25 @@ final class Director {
     }
 
     private List<Choice> enabled(boolean draining) {
-        List<Choice> enabled = new ArrayList<>();
-        List<Choice> risks = new ArrayList<>();
+        List<Choice> enabled = new ArrayList<>(lastEnabled + 2);
+        risks.clear();
         boolean mayFail = !draining && faults < engine.rules.maxFaults();
         Task preferred = null;
+        int preferredAt = 0;
+        int bestRank = Integer.MAX_VALUE;
         boolean onlyStragglers = true;
         for (Task task : engine.tasks) {
             Operation operation = task.pending;
             if (operation != null && operation.possible.getAsBoolean()) {
                 enabled.add(task.step);
                 onlyStragglers &= task.straggling;
-                if (preferred == null || rank(task) < rank(preferred)) {
+                if (rank(task) < bestRank) {
+                    bestRank = rank(task);
                     preferred = task;
+                    preferredAt = enabled.size() - 1;
                 }
                 for (int i = 0; mayFail && i < operation.faults.size(); i++) {
-                    risks.add(new Choice(task.name, operation.faults.get(i)));
+                    risks.add(operation.risk(task, i));
                 }
             }
         }
@@ -97,9 +103,8 @@ final class Director {
         boolean timeIsDue = draining && trace.entries.size() - lastTimer > 2 * LONGEST_STREAK;
         if (preferred == null || (timeIsDue && engine.timers.any())) {
             enabled.add(0, engine.timers.any() ? Choice.TIMER : Choice.FINISH);
-        } else if (!enabled.get(0).equals(preferred.step)) {
-            enabled.remove(preferred.step);
-            enabled.add(0, preferred.step);
+        } else {
+            enabled.add(0, enabled.remove(preferredAt));
         }
         if (preferred != null && onlyStragglers && !draining && engine.timers.any()) {
             enabled.add(Choice.TIMER);
@@ -115,6 +120,7 @@ final class Director {
                 engine.timers.addPauses(enabled);
             }
         }
+        lastEnabled = enabled.size();
         return enabled;
     }
 
@@ -209,8 +215,10 @@ final class Director {
     }
 
     private Task task(Choice choice) {
+        int hash = choice.actor().hashCode();
         for (Task task : engine.tasks) {
-            if (task.name.equals(choice.actor())) {
+            // Names are much alike, and comparing their hashes is far cheaper.
+            if (task.name.hashCode() == hash && task.name.equals(choice.actor())) {
                 return task;
             }
         }

@@ -19,6 +19,8 @@ final class Operation {
     @Nullable
     StackTraceElement origin;
 
+    private List<Choice> risks = List.of();
+
     Operation(Step.Kind kind, String target, Supplier<String> text) {
         this.kind = kind;
         this.target = target;
@@ -36,6 +38,15 @@ final class Operation {
             }
         }
         return this;
+    }
+
+    /** The choice of one of the {@link #faults}. It is made once, and offered at each step for as long as the task waits. */
+    Choice risk(Task task, int index) {
+        if (risks.isEmpty()) {
+            risks = new ArrayList<>(faults.size());
+            faults.forEach(move -> risks.add(new Choice(task.name, move)));
+        }
+        return risks.get(index);
     }
 
     /** Holds the step back until {@code possible}; {@code obstacle} completes "waits for ...". */

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal;
 import dev.txprops.sim.Fault;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,6 +14,10 @@ final class Timers {
     /** {@code event} completes "300 ms pass: ...". */
     record Timer(String name, SimNode owner, long deadline, String event, Runnable action) {}
 
+    /** By name on a tie: the order in which two independent steps set their timers must not show. */
+    private static final Comparator<Timer> ORDER =
+            Comparator.comparingLong(Timer::deadline).thenComparing(Timer::name);
+
     private final List<Timer> timers = new ArrayList<>();
     private long now;
 
@@ -22,14 +27,15 @@ final class Timers {
 
     Timer add(String name, SimNode owner, Duration delay, String event, Runnable action) {
         Timer timer = new Timer(name, owner, now + Math.max(0, delay.toMillis()), event, action);
-        timers.add(timer);
-        // By name on a tie: the order in which two independent steps set their timers must not show.
-        timers.sort(Comparator.comparingLong(Timer::deadline).thenComparing(Timer::name));
+        int found = Collections.binarySearch(timers, timer, ORDER);
+        timers.add(found < 0 ? -found - 1 : found + 1, timer);
         return timer;
     }
 
     void cancel(@Nullable Timer timer) {
-        timers.remove(timer);
+        if (timer != null) {
+            timers.remove(timer);
+        }
     }
 
     boolean any() {

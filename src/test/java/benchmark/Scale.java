@@ -1,0 +1,149 @@
+package benchmark;
+
+import com.sun.management.OperatingSystemMXBean;
+import com.sun.management.ThreadMXBean;
+import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.Sql;
+import dev.txprops.search.internal.RandomScheduler;
+import dev.txprops.search.internal.RandomSearch;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.Simulator;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+
+/**
+ * The cost of a step with 3 actors and 500 steps a run, and with ten times both. Run it with
+ * {@code mvn -Pbenchmark -Dbenchmark=Scale}. It counts the process's CPU time, so that a busy machine matters less.
+ */
+public final class Scale {
+    private static final int STEPS_AN_ACTOR = 168;
+    private static final int STEPS_A_ROUND = 100_000;
+    private static final int WARM_UP_ROUNDS = 2;
+    private static final int ROUNDS = 5;
+    private static final String SCHEMA = "CREATE TABLE counter (n INTEGER); INSERT INTO counter VALUES (0)";
+    private static final Rules RULES = Rules.DEFAULT.withStepLimit(12_000);
+
+    private record Cost(double nanos, double bytes) {}
+
+    private Scale() {}
+
+    public static void main(String[] arguments) {
+        report("key-value commands", Scale::keyValue);
+        report("SQL statements", Scale::sql);
+        report("calls, with faults", Scale::calls);
+    }
+
+    private static void keyValue(World world, int actors) {
+        Keys keys = world.keys("redis");
+        world.always("never negative", () -> keys.count("n") >= 0);
+        for (int i = 0; i < actors; i++) {
+            world.actor("client", () -> {
+                try (KeyValue connection = keys.connect()) {
+                    for (int step = 0; step < STEPS_AN_ACTOR; step += 3) {
+                        connection.watch("n");
+                        connection.exec(new Command.Put("n", Long.toString(connection.count("n") + 1)));
+                    }
+                }
+            });
+        }
+    }
+
+    private static void sql(World world, int actors) {
+        Database database = world.node("app").database(SCHEMA);
+        world.always(
+                "never negative",
+                () -> database.rows("SELECT 1 FROM counter WHERE n < 0").isEmpty());
+        for (int i = 0; i < actors; i++) {
+            world.actor("client", () -> {
+                for (int step = 0; step < STEPS_AN_ACTOR; step += 2) {
+                    Sql.on(database)
+                            .update(
+                                    "UPDATE counter SET n = ? + 1",
+                                    Sql.on(database)
+                                            .column("SELECT n FROM counter")
+                                            .get(0));
+                }
+            });
+        }
+    }
+
+    private static void calls(World world, int actors) {
+        Node server = world.node("server")
+                .withTimeout(Duration.ofSeconds(1))
+                .withFaults(Fault.CRASH, Fault.LOST_REQUEST, Fault.LOST_REPLY);
+        Runnable service = server.serve(Runnable.class, () -> () -> {});
+        world.eventually("served", () -> !server.calls().isEmpty());
+        for (int i = 0; i < actors; i++) {
+            world.actor("client", () -> {
+                for (int step = 0; step < STEPS_AN_ACTOR; step += 2) {
+                    world.clock().untilAnswered(service);
+                }
+            });
+        }
+    }
+
+    private static void report(String name, BiConsumer<World, Integer> wiring) {
+        List<Cost> usual = new ArrayList<>();
+        List<Cost> tenfold = new ArrayList<>();
+        try (Simulator simulator = new Simulator()) {
+            for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+                usual.add(measure(simulator, world -> wiring.accept(world, 3)));
+                tenfold.add(measure(simulator, world -> wiring.accept(world, 30)));
+            }
+        }
+        Cost small = median(usual);
+        Cost large = median(tenfold);
+        System.out.printf(
+                Locale.ROOT,
+                "%-20s CPU a step: %5.1f -> %5.1f us (x%.2f)   allocated a step: %,6.0f -> %,6.0f bytes (x%.2f)%n",
+                name,
+                small.nanos / 1000,
+                large.nanos / 1000,
+                large.nanos / small.nanos,
+                small.bytes,
+                large.bytes,
+                large.bytes / small.bytes);
+    }
+
+    private static Cost measure(Simulator simulator, Consumer<World> wiring) {
+        Cost before = soFar();
+        long steps = 0;
+        for (long seed = 0; steps < STEPS_A_ROUND; seed++) {
+            steps += simulator
+                    .run(wiring, RULES, new RandomScheduler(RandomSearch.seedOfRun(1, "scale", seed)))
+                    .schedule()
+                    .size();
+        }
+        Cost after = soFar();
+        return new Cost((after.nanos - before.nanos) / steps, (after.bytes - before.bytes) / steps);
+    }
+
+    private static Cost soFar() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        return new Cost(
+                (double) ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime(),
+                (double) LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds()))
+                        .sum());
+    }
+
+    private static Cost median(List<Cost> rounds) {
+        return rounds.stream()
+                .skip(WARM_UP_ROUNDS)
+                .sorted(Comparator.comparingDouble(Cost::nanos))
+                .toList()
+                .get(ROUNDS / 2);
+    }
+}

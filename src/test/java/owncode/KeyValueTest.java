@@ -1,0 +1,92 @@
+package owncode;
+
+import static dev.txprops.sim.Fault.LOST_CONNECTION;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.Search;
+import dev.txprops.lab.internal.redis.RedisServer;
+import dev.txprops.port.Command;
+import dev.txprops.port.ConnectionClosed;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.KeyValueStore;
+import dev.txprops.port.OutcomeUnknown;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.internal.InMemoryStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The manual's check-then-write, in the simulator and, through its adapter, on Redis. */
+class KeyValueTest {
+    static boolean takeSeat(KeyValueStore store, int seats) {
+        try (KeyValue redis = store.connect()) {
+            do {
+                redis.watch("taken");
+                if (redis.count("taken") >= seats) {
+                    return false;
+                }
+            } while (redis.exec(new Command.Add("taken", 1)).isEmpty());
+            return true;
+        }
+    }
+
+    @Test
+    void inTheSimulator() {
+        Scenario<?> seats = Scenario.of("shop/seats", world -> {
+            Keys redis = world.keys("redis");
+            world.actor("ann", () -> takeSeat(redis, 1));
+            world.actor("bob", () -> takeSeat(redis, 1));
+            world.always("no seat is sold twice", () -> redis.count("taken") <= 1);
+            world.sometimes("a seat is sold", () -> redis.count("taken") == 1);
+        });
+        assertThat(seats.withFaults(LOST_CONNECTION).check(Search.exhaustive(1)).searchedToTheEnd())
+                .isTrue();
+    }
+
+    @Test
+    @Tag("full")
+    void onRedis() throws IOException {
+        try (RedisServer server = new RedisServer()) {
+            KeyValueStore store = () -> new JedisKeyValue(server.client());
+            assertThat(List.of(takeSeat(store, 1), takeSeat(store, 1))).containsExactly(true, false);
+            assertThat(everyCommand(store)).isEqualTo(everyCommand(new InMemoryStore(() -> 0)));
+
+            try (KeyValue redis = store.connect()) {
+                redis.watch("taken");
+                server.stop();
+                assertThatThrownBy(redis::exec).isExactlyInstanceOf(OutcomeUnknown.class);
+                assertThatThrownBy(redis::exec).isExactlyInstanceOf(ConnectionClosed.class);
+            }
+        }
+    }
+
+    private static List<Object> everyCommand(KeyValueStore store) {
+        Duration hour = Duration.ofHours(1);
+        Command[] commands = {
+            new Command.PutIfAbsent("a key", "two words", hour),
+            new Command.PutIfAbsent("a key", "", hour),
+            new Command.Add("a key", 1),
+            new Command.Get("a key"),
+            new Command.Put("a key", "5"),
+            new Command.Add("a key", -2),
+            new Command.Expire("a key", hour),
+            new Command.Delete("a key"),
+            new Command.Get("a key")
+        };
+        try (KeyValue redis = store.connect()) {
+            List<Object> replies =
+                    new ArrayList<>(Stream.of(commands).map(redis::send).toList());
+            replies.add(redis.exec(commands));
+            redis.watch("a key");
+            redis.send(commands[0]);
+            replies.add(redis.exec(commands));
+            return replies;
+        }
+    }
+}
