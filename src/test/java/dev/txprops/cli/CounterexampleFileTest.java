@@ -82,7 +82,7 @@ class CounterexampleFileTest {
                 "'' | is empty",
                 "{\"name\": \"left-pad\"} | is not a txprops counterexample file",
                 "[1, 2] | is not a txprops counterexample file",
-                "<!DOCTYPE html> | is not valid JSON",
+                "<!DOCTYPE html> | is not valid JSON: Unexpected character ('<') (line 1)",
                 "{\"format\": \"txprops counterexample\", \"version\": 2, \"new\": 1} | format version 2",
                 "{\"format\": \"txprops counterexample\", \"version\": 1} | is damaged"
             })
@@ -100,6 +100,7 @@ class CounterexampleFileTest {
                 "workload | null | the workload is missing",
                 "workload | {\"limit\": \"many\"} | the workload does not fit",
                 "choices | [{\"actor\": \"a\", \"move\": \"fly\", \"step\": \"\"}] | there is no move \"fly\"",
+                "workload | {\"limit\": null, \"clients\": []} | Cannot map `null`",
                 "choices | [null] | is damaged",
                 "version | \"one\" | is damaged"
             })

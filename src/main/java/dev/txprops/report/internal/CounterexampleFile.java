@@ -42,7 +42,7 @@ public final class CounterexampleFile {
             JsonNode tree = Json.MAPPER.readTree(bytes);
             if (!tree.path("format").asText().equals(Counterexample.FORMAT)) {
                 throw new IllegalArgumentException(
-                        source + (tree.isMissingNode() ? " is empty" : " is not a txprops counterexample file"));
+                        source + (tree.isMissingNode() ? " is empty" : " is not a txprops counterexample file: its \"format\" is not \"" + Counterexample.FORMAT + "\""));
             }
             if (tree.path("version").asInt() > Counterexample.VERSION) {
                 throw new IllegalArgumentException(

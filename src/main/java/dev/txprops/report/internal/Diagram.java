@@ -112,8 +112,13 @@ final class Diagram {
         if (step.kind() == Step.Kind.DELIVERY) {
             return between(shortOf(step.lane(), step.target()), own, "head");
         }
-        if (Flight.isLost(step) || Flight.copiesSent(step) > 0) {
-            return between(own, shortOf(step.target(), step.lane()), Flight.isLost(step) ? "lost" : "leaving");
+        if (Flight.isLost(step)) {
+            // Short of where other messages wait, so that the cross is not taken for theirs.
+            int end = shortOf(step.target(), step.lane());
+            return between(own, end + Integer.signum(own - end), "lost");
+        }
+        if (Flight.copiesSent(step) > 0) {
+            return between(own, shortOf(step.target(), step.lane()), "leaving");
         }
         return step.target().isEmpty() || step.target().equals(step.lane())
                 ? new Arrow(own, 0, "dot")

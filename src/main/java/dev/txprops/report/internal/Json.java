@@ -16,6 +16,7 @@ public final class Json {
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .build();
 
@@ -42,7 +43,7 @@ public final class Json {
         String message =
                 cause != null && cause.getMessage() != null ? cause.getMessage() : failure.getOriginalMessage();
         int line = failure.getLocation() == null ? 0 : failure.getLocation().getLineNr();
-        return message.replaceFirst("(?s)( \\((index|class|code|for|start) |: was expecting|\n).*", "")
+        return message.replaceFirst("(?s)( \\((index|class|for|start|but|set) |: (was expecting|expected|enable|maybe)|\n).*", "").replaceFirst(" \\(code [^)]*\\)", "")
                 + (line > 0 ? " (line " + line + ")" : "");
     }
 }

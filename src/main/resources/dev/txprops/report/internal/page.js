@@ -23,8 +23,8 @@ function show(number) {
 function go(number) {
   show(number);
   history.replaceState(null, "", `#step-${current}`);
-  (steps[current - 1] ?? document.querySelector("h1")).scrollIntoView({ block: "nearest" });
-  document.querySelector("aside .written, aside .removed")?.scrollIntoView({ block: "nearest" });
+  const parts = current ? ["[aria-current]", "[aria-current] .arrow", "#told", ".written, .removed"] : ["#told", "h1"];
+  parts.forEach(part => document.querySelector(part)?.scrollIntoView({ block: "nearest" }));
 }
 
 function followAddress() {
