@@ -41,8 +41,11 @@ public final class CounterexampleFile {
         try {
             JsonNode tree = Json.MAPPER.readTree(bytes);
             if (!tree.path("format").asText().equals(Counterexample.FORMAT)) {
-                throw new IllegalArgumentException(
-                        source + (tree.isMissingNode() ? " is empty" : " is not a txprops counterexample file: its \"format\" is not \"" + Counterexample.FORMAT + "\""));
+                throw new IllegalArgumentException(source
+                        + (tree.isMissingNode()
+                                ? " is empty"
+                                : " is not a txprops counterexample file: its \"format\" is not \""
+                                        + Counterexample.FORMAT + "\""));
             }
             if (tree.path("version").asInt() > Counterexample.VERSION) {
                 throw new IllegalArgumentException(

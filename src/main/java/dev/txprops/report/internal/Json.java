@@ -43,7 +43,10 @@ public final class Json {
         String message =
                 cause != null && cause.getMessage() != null ? cause.getMessage() : failure.getOriginalMessage();
         int line = failure.getLocation() == null ? 0 : failure.getLocation().getLineNr();
-        return message.replaceFirst("(?s)( \\((index|class|for|start|but|set) |: (was expecting|expected|enable|maybe)|\n).*", "").replaceFirst(" \\(code [^)]*\\)", "")
+        return message.replaceFirst(
+                                "(?s)( \\((index|class|for|start|but|set) |: (was expecting|expected|enable|maybe)|\n).*",
+                                "")
+                        .replaceFirst(" \\(code [^)]*\\)", "")
                 + (line > 0 ? " (line " + line + ")" : "");
     }
 }

@@ -112,8 +112,14 @@ public final class Page {
         model.put("last", rows.size());
         model.put("hasSql", steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL));
         model.put("folded", steps.size() > MOST_STEPS_WITH_SQL);
-        model.put("tables", tables.stream().filter(table -> !table.rows().isEmpty()).toList());
-        model.put("unused", tables.stream().filter(table -> table.rows().isEmpty() && !table.isHistory()).toList());
+        model.put(
+                "tables",
+                tables.stream().filter(table -> !table.rows().isEmpty()).toList());
+        model.put(
+                "unused",
+                tables.stream()
+                        .filter(table -> table.rows().isEmpty() && !table.isHistory())
+                        .toList());
         model.put("file", file);
         model.put("inGallery", inGallery);
         return Templates.html("page.html", model);
