@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 
 /**
@@ -56,7 +57,7 @@ record GeneratorRubric<W>(
                     false,
                     score + ". This run is wrong, and in " + Plain.count(tries, "run")
                             + " your generator led to nothing like it:",
-                    examiner.story(missed.get(0), 50_000));
+                    examiner.story(onItsSmallWorkloads(missed.get(0)), 50_000));
         }
         return distinct >= FEWEST_DISTINCT
                 ? examiner.conclude(true, score + ", with no false alarm.")
@@ -74,7 +75,16 @@ record GeneratorRubric<W>(
                 .orElseThrow();
     }
 
-    /** The same scenario on the learner's workloads alone, under every invariant: some workloads lack the named one. */
+    /** Much quicker to shrink than the scenario's generated workloads. */
+    private Scenario<W> onItsSmallWorkloads(Scenario<W> scenario) {
+        List<W> small = Definition.of(scenario).smallWorkloads().stream()
+                .map(workload -> type.cast(workload.value()))
+                .toList();
+        return fed(scenario, Arbitraries.of(small), ConcurrentHashMap.newKeySet())
+                .withSmallWorkloads(small);
+    }
+
+    /** The same scenario on these workloads alone, under every invariant: some workloads lack the named one. */
     private Scenario<W> fed(Scenario<W> scenario, Arbitrary<W> workloads, Set<W> seen) {
         Definition<?> original = Definition.of(scenario);
         Arbitrary<W> bounded = workloads.map(workload -> {
