@@ -27,17 +27,29 @@ public final class VolatileParticipant implements Participant {
     public boolean prepare(String id, String item) {
         try {
             Connection connection = database.getConnection();
-            open.put(id, connection);
-            connection.setAutoCommit(false);
-            if (part.allows(Sql.on(connection), item)) {
-                part.apply(Sql.on(connection), id, item);
+            if (write(connection, id, item)) {
+                open.put(id, connection);
                 return true;
             }
-        } catch (OutcomeUnknown | SQLException busy) {
-            // Another transaction holds the lock, or the last connection: that is a no.
+            connection.rollback();
+            connection.close();
+        } catch (SQLException noConnectionLeft) {
+            // That is a no.
         }
-        abort(id);
         return false;
+    }
+
+    private boolean write(Connection connection, String id, String item) throws SQLException {
+        connection.setAutoCommit(false);
+        try {
+            boolean allowed = part.allows(Sql.on(connection), item);
+            if (allowed) {
+                part.apply(Sql.on(connection), id, item);
+            }
+            return allowed;
+        } catch (OutcomeUnknown anotherHoldsTheLock) {
+            return false;
+        }
     }
 
     @Override
