@@ -30,7 +30,9 @@ import java.util.stream.LongStream;
  */
 public final class Scale {
     private static final int STEPS_AN_ACTOR = 168;
-    private static final int STEPS_A_ROUND = 100_000;
+    /** A seed picks how often actors switch, which dominates the cost. So both sizes use the same seeds. */
+    private static final int SEEDS = 30;
+
     private static final int WARM_UP_ROUNDS = 2;
     private static final int ROUNDS = 5;
     private static final String SCHEMA = "CREATE TABLE counter (n INTEGER); INSERT INTO counter VALUES (0)";
@@ -100,8 +102,8 @@ public final class Scale {
         List<Cost> tenfold = new ArrayList<>();
         try (Simulator simulator = new Simulator()) {
             for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-                usual.add(measure(simulator, world -> wiring.accept(world, 3)));
-                tenfold.add(measure(simulator, world -> wiring.accept(world, 30)));
+                usual.add(measure(simulator, world -> wiring.accept(world, 3), 10 * SEEDS));
+                tenfold.add(measure(simulator, world -> wiring.accept(world, 30), SEEDS));
             }
         }
         Cost small = median(usual);
@@ -118,12 +120,12 @@ public final class Scale {
                 large.bytes / small.bytes);
     }
 
-    private static Cost measure(Simulator simulator, Consumer<World> wiring) {
+    private static Cost measure(Simulator simulator, Consumer<World> wiring, int runs) {
         Cost before = soFar();
         long steps = 0;
-        for (long seed = 0; steps < STEPS_A_ROUND; seed++) {
+        for (int run = 0; run < runs; run++) {
             steps += simulator
-                    .run(wiring, RULES, new RandomScheduler(RandomSearch.seedOfRun(1, "scale", seed)))
+                    .run(wiring, RULES, new RandomScheduler(RandomSearch.seedOfRun(1, "scale", run % SEEDS)))
                     .schedule()
                     .size();
         }

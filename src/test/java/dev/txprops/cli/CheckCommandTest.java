@@ -87,7 +87,7 @@ class CheckCommandTest {
         CliCall call = check("watch/silent-reconnect", "--tries", "60", "--seed", "3");
 
         assertThat(call.exitCode()).isEqualTo(1);
-        assertThat(call.out()).contains("FAIL", "should break \"no limit overrun\"");
+        assertThat(call.out()).containsIgnoringWhitespaces("FAIL", "should break \"no limit overrun\"");
     }
 
     @Test

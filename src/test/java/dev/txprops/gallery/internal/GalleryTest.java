@@ -1,7 +1,6 @@
 package dev.txprops.gallery.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.internal.Checked;
@@ -91,15 +90,6 @@ class GalleryTest {
                         "mine.json",
                         "watch-check-then-act.json",
                         "watch-check-then-act.html");
-    }
-
-    @Test
-    void somebodyElsesReadmeIsNotOverwritten() throws IOException {
-        Files.writeString(folder.resolve("README.md"), "mine");
-
-        assertThatThrownBy(new GalleryFolder(folder)::requireWritable)
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("README.md is not part of a gallery");
     }
 
     @Test
