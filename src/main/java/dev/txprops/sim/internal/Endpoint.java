@@ -87,7 +87,7 @@ abstract class Endpoint {
             return engine.mistake("%s fails with the checked %s, which %s does not declare"
                     .formatted(node.name(), exception.getClass().getName(), request.method.getName()));
         }
-        return engine.inject(sender, exception);
+        return engine.escapes.inject(sender, exception);
     }
 
     private List<@Nullable Object> copyOf(List<@Nullable Object> values) {

@@ -1,15 +1,10 @@
 package dev.txprops.sim.internal;
 
-import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +20,10 @@ final class Engine {
     final Baton baton;
     final Timers timers = new Timers();
     final Invariants invariants = new Invariants(this);
+    final Escapes escapes = new Escapes(this);
     final List<SimNode> nodes = new ArrayList<>();
     final List<Task> tasks = new ArrayList<>();
     final List<Inspectable> inspectables = new ArrayList<>();
-    final Set<Throwable> injected = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
     /** What the current step, or the invariant being checked, has touched. */
     long reads;
@@ -92,7 +87,7 @@ final class Engine {
         return inconclusive;
     }
 
-    private void giveUp(RuntimeException reason) {
+    void giveUp(RuntimeException reason) {
         if (mistake == null) {
             mistake = reason;
         }
@@ -207,18 +202,6 @@ final class Engine {
         changes |= resource;
     }
 
-    /** Marks an exception as a fault's, so that it is no surprise when it escapes. */
-    <T extends Throwable> T inject(Task victim, T exception) {
-        victim.metFault = true;
-        injected.add(exception);
-        return exception;
-    }
-
-    boolean comesFromFault(Throwable thrown) {
-        return Frames.causes(thrown).stream()
-                .anyMatch(link -> link instanceof OutcomeUnknown || injected.contains(link));
-    }
-
     /** Runs a task's body on its carrier. */
     void execute(Task task) {
         Throwable thrown = null;
@@ -234,15 +217,8 @@ final class Engine {
         task.ended = true;
         if (task.killed) {
             requireUnwinding(task, thrown);
-        } else if (thrown != null && Frames.causes(thrown).stream().anyMatch(Engine::givesNoVerdict)) {
-            giveUp(new Inconclusive(task.lane + " threw " + String.join("\n", Frames.describe(thrown))));
-        } else if (thrown != null && comesFromFault(thrown)) {
-            String type = thrown.getClass().getSimpleName();
-            note(() -> task.lane + " gives up with " + type);
-        } else if (thrown != null && trace.violation == null) {
-            List<String> details = Frames.describe(thrown);
-            details.set(0, task.lane + " threw " + details.get(0));
-            trace.violation = new Violation(Violation.NO_EXCEPTION, details, 0);
+        } else if (thrown != null) {
+            escapes.judge(task, thrown);
         }
     }
 
@@ -283,13 +259,6 @@ final class Engine {
         if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
             swallowedCrash(killed);
         }
-    }
-
-    /** A missing class, or a missing feature of the driver, says nothing about the protocol. */
-    private static boolean givesNoVerdict(Throwable thrown) {
-        return thrown instanceof Inconclusive
-                || thrown instanceof LinkageError
-                || thrown instanceof SQLFeatureNotSupportedException;
     }
 
     private void throwIfKilled(Task task) {

@@ -40,7 +40,7 @@ final class Inbox extends Endpoint {
         Task delivery = post(name, message, how, () -> {
             Exception failure = serve(message).failure();
             if (failure != null) {
-                if (!engine.comesFromFault(failure)) {
+                if (!engine.escapes.comesFromFault(failure)) {
                     throw failure;
                 }
                 again.run();

@@ -129,14 +129,14 @@ final class SimKeyValue implements KeyValue {
         if (closed || move == Move.DISCONNECT) {
             drop();
             engine.result("not sent: the connection is closed");
-            throw engine.inject(task, new ConnectionClosed());
+            throw engine.escapes.inject(task, new ConnectionClosed());
         }
         engine.reads |= keys.resource;
         T reply = request.send(task);
         if (move == Move.DISCONNECT_BEFORE_REPLY) {
             drop();
             engine.result(show.apply(reply) + ", but the reply never arrives");
-            throw engine.inject(task, new OutcomeUnknown("the connection closed before the reply"));
+            throw engine.escapes.inject(task, new OutcomeUnknown("the connection closed before the reply"));
         }
         engine.result(() -> show.apply(reply));
         return reply;

@@ -120,7 +120,7 @@ final class SimNode implements Node {
             return true;
         } catch (Exception thrown) {
             engine.requireAlive(task, thrown);
-            if (engine.comesFromFault(thrown)) {
+            if (engine.escapes.comesFromFault(thrown)) {
                 return false;
             }
             throw thrown;

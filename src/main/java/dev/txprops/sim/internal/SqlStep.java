@@ -61,7 +61,7 @@ final class SqlStep {
             engine.trace.remarks.add(OWN_LOCK);
         }
         engine.result(String.valueOf(failure.getMessage()));
-        throw timedOut ? engine.inject(task, failure) : failure;
+        throw timedOut ? engine.escapes.inject(task, failure) : failure;
     }
 
     private void awaitTheLock(Operation operation) {
