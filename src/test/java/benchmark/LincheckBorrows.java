@@ -2,34 +2,66 @@ package benchmark;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
-import dev.txprops.protocol.watch.Borrower;
-import dev.txprops.sim.internal.InMemoryStore;
-import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
 
-/** The same borrows on the same store under Lincheck's model checker, set up in the fastest way that we found. */
+/**
+ * The same commands under Lincheck's model checker, set up in the fastest way that we found. Lincheck pays for every
+ * call and field that it instruments, so it gets a bare loop and a two-field store in place of ours.
+ */
 public final class LincheckBorrows {
-    private final InMemoryStore store = new InMemoryStore(() -> 0);
+    private final Counter counter = new Counter();
+
+    private static final class Counter {
+        private int count;
+        private int version;
+
+        int watch() {
+            return version;
+        }
+
+        int get() {
+            return count;
+        }
+
+        void unwatch() {}
+
+        boolean exec(int watched, int newCount) {
+            if (watched != version) {
+                return false;
+            }
+            count = newCount;
+            version++;
+            return true;
+        }
+    }
 
     @Operation
     public void borrow() {
-        new Borrower(store, TxpropsWork.LIMIT).borrow("branch");
+        while (true) {
+            int watched = counter.watch();
+            int count = counter.get();
+            if (count >= TxpropsWork.LIMIT) {
+                counter.unwatch();
+                return;
+            }
+            if (counter.exec(watched, count + 1)) {
+                return;
+            }
+        }
     }
 
     @Validate
     public void noLimitOverrun() {
-        if (store.connect().count("branch") > TxpropsWork.LIMIT) {
+        if (counter.get() > TxpropsWork.LIMIT) {
             throw new AssertionError("limit overrun");
         }
         Benchmark.countSchedule();
     }
 
     static void run() {
-        ManagedStrategyGuarantee.MethodBuilder store =
-                forClasses((String type) -> type.contains("InMemoryStore") || type.contains("KeyValue"));
         new ModelCheckingOptions()
                 .threads(TxpropsWork.CLIENTS)
                 .actorsPerThread(TxpropsWork.BORROWS)
@@ -38,10 +70,8 @@ public final class LincheckBorrows {
                 .iterations(Integer.MAX_VALUE)
                 .invocationsPerIteration(10_000)
                 .verifier(EpsilonVerifier.class)
-                // A command is one step and a connection is none, as in txprops.
-                .addGuarantee(store.methods("connect", "close").ignore())
-                .addGuarantee(store.methods("send", "count", "watch", "unwatch", "exec")
-                        .treatAsAtomic())
+                // A command is one step, as in txprops.
+                .addGuarantee(forClasses(Counter.class.getName()).allMethods().treatAsAtomic())
                 .addGuarantee(forClasses(Benchmark.class.getName()).allMethods().ignore())
                 .check(LincheckBorrows.class);
     }
