@@ -19,7 +19,7 @@ final class Baton {
 
     private final Engine engine;
     private final Deque<Carrier> idle;
-    private final Carrier.Turn finished = new Carrier.Turn(Thread.currentThread());
+    private final Turn finished = new Turn(Thread.currentThread());
     private final List<Carrier> used = new ArrayList<>();
 
     /** Grows while the run makes progress. */
@@ -85,7 +85,7 @@ final class Baton {
     /** Called by a task that will never end: leaves its thread asleep for good. */
     void strand() {
         handTo(next());
-        new Carrier.Turn(Thread.currentThread()).await();
+        new Turn(Thread.currentThread()).await();
     }
 
     /** Whether a thread that still has the run's connections could not be stopped. */

@@ -1,6 +1,5 @@
 package dev.txprops.sim.internal;
 
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A pooled thread that carries one task at a time. Of all the threads of a run, only one is ever awake. */
@@ -25,41 +24,6 @@ final class Carrier extends Thread {
         while (engine != null) {
             engine.baton.carry(this);
             turn.await();
-        }
-    }
-
-    /** The right to run. Passing it also publishes everything that the giver wrote. */
-    static final class Turn {
-        private final Thread owner;
-        private volatile boolean granted;
-
-        Turn(Thread owner) {
-            this.owner = owner;
-        }
-
-        void grant() {
-            granted = true;
-            LockSupport.unpark(owner);
-        }
-
-        void await() {
-            boolean interrupted = false;
-            while (!granted) {
-                LockSupport.park(this);
-                interrupted |= Thread.interrupted();
-            }
-            granted = false;
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-
-        /** Returns whether the turn came within about {@code nanos}. */
-        boolean await(long nanos) {
-            if (!granted) {
-                LockSupport.parkNanos(this, nanos);
-            }
-            return granted;
         }
     }
 }

@@ -46,10 +46,12 @@ public final class Simulator implements AutoCloseable {
         Engine engine = new Engine(rules, scheduler, detailed, idle);
         engine.onTrespass = mistake -> trespass = mistake;
         SimWorld world = new SimWorld(engine, files, backend);
+        Turn.RUNS.incrementAndGet();
         try {
             wire(wiring, world);
             return engine.run();
         } finally {
+            Turn.RUNS.decrementAndGet();
             if (engine.baton.abandoned()) {
                 close();
                 idle = new ArrayDeque<>();
