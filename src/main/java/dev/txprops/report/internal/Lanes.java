@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Numbered steps with a column for each actor. A step starts in its own column and may run on under those to its right. */
-public final class Lanes {
+final class Lanes {
     /** The last column keeps the rest of the line. */
     private static final int ROOM_FOR_COLUMNS = 46;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Every search rests on this: the same workload and choices give the same run. */
-public final class Determinism {
+final class Determinism {
     private Determinism() {}
 
     /** Throws unless {@code second}, which replayed the choices of {@code first}, did the same. */

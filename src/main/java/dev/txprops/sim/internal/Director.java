@@ -44,7 +44,7 @@ final class Director {
         List<Choice> enabled = enabled(draining);
         Choice choice = draining ? enabled.get(0) : scheduler.pick(enabled);
         if (choice == null) {
-            cut(enabled);
+            recordOptions(enabled);
             return false;
         }
         if (choice.move() == Move.FINISH) {
@@ -170,8 +170,7 @@ final class Director {
         };
     }
 
-    private void cut(List<Choice> enabled) {
-        trace.cut = true;
+    private void recordOptions(List<Choice> enabled) {
         if (engine.detailed) {
             enabled.forEach(choice -> trace.options.add(
                     new Trace.Option(choice, entry(choice).toStep().summary())));

@@ -28,8 +28,6 @@ public final class Trace {
     @Nullable
     Violation violation;
 
-    boolean cut;
-
     Trace() {}
 
     /** The steps up to the violation. Of an endless run: the way into the loop, and one turn of it. */
@@ -49,11 +47,6 @@ public final class Trace {
 
     public @Nullable Violation violation() {
         return violation;
-    }
-
-    /** Whether the scheduler cut the run short. */
-    public boolean wasCut() {
-        return cut;
     }
 
     /** What could have happened next, if the run was detailed and cut short. The default choice is first. */

@@ -15,7 +15,7 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.util.JedisURIHelper;
 
 /** The keys under a fresh prefix on a real server. It touches no others, and {@link #close} removes those it wrote. */
-public final class RedisStore implements KeyValueStore, AutoCloseable {
+final class RedisStore implements KeyValueStore, AutoCloseable {
     private final URI server;
     private final String prefix = "txprops:" + UUID.randomUUID() + ":";
     private final Set<String> written = ConcurrentHashMap.newKeySet();
