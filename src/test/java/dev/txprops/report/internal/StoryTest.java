@@ -41,6 +41,12 @@ class StoryTest {
     }
 
     @Test
+    void theReadmeShowsARealStory() throws IOException {
+        assertThat(Files.readString(Path.of("README.md")))
+                .contains(Files.readString(Path.of("src/test/resources/stories/watch-check-then-act.txt")));
+    }
+
+    @Test
     void aDeadlockSaysWhoWaitsForWhat() throws IOException {
         assertStory(Scenario.of("test/deadlock", world -> {
             Node bank = world.node("bank");
