@@ -30,7 +30,9 @@ final class Escapes {
     }
 
     void judge(Task task, Throwable thrown) {
-        if (Frames.causes(thrown).stream().anyMatch(Escapes::givesNoVerdict)) {
+        if (thrown instanceof Inconclusive explained) {
+            engine.giveUp(explained);
+        } else if (Frames.causes(thrown).stream().anyMatch(Escapes::givesNoVerdict)) {
             engine.giveUp(new Inconclusive(task.lane + " threw " + String.join("\n", Frames.describe(thrown))));
         } else if (comesFromFault(thrown)) {
             String type = thrown.getClass().getSimpleName();
