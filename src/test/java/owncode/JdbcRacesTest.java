@@ -156,7 +156,7 @@ class JdbcRacesTest {
         assertThat(diagnosis(twice(connection -> swallow(() -> query(connection, sql)))))
                 .contains("SQLite cannot run this statement: " + sql);
         assertThat(diagnosis(twice(connection -> connection.prepareStatement(sql))))
-                .contains("SQLite cannot run this statement: " + sql);
+                .contains("SQLite cannot run this statement: " + sql, "JdbcRacesTest.java:");
     }
 
     @Test

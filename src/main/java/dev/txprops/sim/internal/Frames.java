@@ -2,6 +2,7 @@ package dev.txprops.sim.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,13 @@ final class Frames {
                 .filter(Frames::isUsers)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** {@link #origin} as a line of a stack trace, with its line end; empty if there is none. */
+    static String originLine() {
+        return lines(Stream.ofNullable(origin())).stream()
+                .map(line -> line + "\n")
+                .collect(Collectors.joining());
     }
 
     /** Borrower.tryAdd, also for a lambda inside that method. */

@@ -224,7 +224,7 @@ final class SimConnection implements InvocationHandler {
     }
 
     private Inconclusive cannotRun(String text, SQLException failure) {
-        return engine.mistake("SQLite cannot run this statement: " + text + "\n"
+        return engine.mistake("SQLite cannot run this statement: " + text + "\n" + Frames.originLine()
                 + Objects.toString(failure.getMessage(), "Its driver lacks the feature."));
     }
 
