@@ -73,5 +73,5 @@ class Exercise04 implements Exercise.Protocol<BiFunction<KeyValueStore, Integer,
 // Hint 2: EXEC clears the watch even when it fails, so every attempt must begin with WATCH and then
 //   GET.
 // Hint 3: An EXEC that throws may have run all the same. Catch OutcomeUnknown around the exec alone
-//   and return UNKNOWN; retry only what was lost before it.
+//   and return UNKNOWN. A command that is lost before it changed nothing, and is safe to retry.
 // </editor-fold>

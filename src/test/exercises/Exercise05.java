@@ -1,3 +1,5 @@
+import static dev.txprops.catalogue.lending.Claims.require;
+
 import dev.txprops.catalogue.twophase.Library;
 import dev.txprops.exercise.Exercise;
 import dev.txprops.sim.World;
@@ -6,9 +8,9 @@ import net.jqwik.api.Example;
 /*
  * No partial commit (15 minutes)
  *
- * A loan needs two or three services, each with its own database. A coordinator asks each to vote,
- * and then tells each the decision, one after another. Nodes crash and messages get lost.
- * A service votes no if its item is taken, or is named "blocked".
+ * A library has two or three services, each with its own database, and every loan needs them all.
+ * A coordinator asks each to vote, and then tells each the decision, one after another. Nodes crash
+ * and messages get lost. A service votes no if its item is taken, or is named "blocked".
  *
  * Goal: write the invariant that every loan ends up at all of the services or at none of them.
  *

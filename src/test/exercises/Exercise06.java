@@ -12,7 +12,8 @@ import net.jqwik.api.Example;
  *
  * A service that has voted yes is "in doubt": it keeps its item locked until it hears the decision.
  * A protocol that never tells it commits nothing by halves, and still ruins the library. Safety says
- * that nothing bad happens; liveness says that something good does happen in the end.
+ * that nothing bad happens; liveness says that something good does happen in the end: once the
+ * faults have stopped, every node is back, and nothing is left to do.
  *
  * Goal: the attempt below is wrong in two ways. Turn it into the liveness property that no service is
  * left in doubt for ever.
@@ -53,7 +54,7 @@ class Exercise06 implements Exercise.Invariants<Library> {
 //
 // Hint 1: Read the correct run that the property rejects. Is being in doubt a bug, or only staying
 //   in doubt?
-// Hint 2: world.eventually runs its check once the faults have stopped, every node is back and
-//   nothing is left to do.
+// Hint 2: world.eventually runs its check only in the end. And is the first service the only one
+//   that can be forgotten?
 // Hint 3: Use world.eventually, and add it for every one of library.services(), not only the first.
 // </editor-fold>

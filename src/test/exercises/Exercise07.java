@@ -13,7 +13,8 @@ import net.jqwik.api.Example;
  *   impatient    takes back its yes vote when a minute has passed without a decision
  *   tidy         deletes all record of a loan when it is told to abort
  *
- * Goal: give each the one fault that exposes it. Work out the story before you grade.
+ * Goal: give each a fault that exposes it; for some, several would do. Work out each story before
+ * you grade. Once all four break, the grade shows their stories.
  *
  *   CRASH            a node loses its memory and its open transactions, and restarts
  *   LOST_REQUEST     a call never arrives, and the caller gets no answer
@@ -59,6 +60,6 @@ class Exercise07 implements Exercise.Faults {
 //   slow means dead, that messages come in order.
 // Hint 2: What makes a coordinator send commit twice? And what happens to "tidy" if the abort
 //   overtakes the prepare?
-// Hint 3: A crash erases the open transaction; a lost reply repeats the commit; a pause outlasts
-//   the minute; a late prepare locks an item after the abort.
+// Hint 3: A crash erases the open transaction; a lost reply or a duplicate repeats the commit; a
+//   pause outlasts the minute; a late prepare locks an item after the abort.
 // </editor-fold>

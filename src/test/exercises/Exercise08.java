@@ -16,7 +16,8 @@ import net.jqwik.api.Example;
  * committed, committed twice or left in doubt, and a loan that nothing stands against is granted.
  *
  * Its table is votes (id PRIMARY KEY, item, state). The state 'yes' means "in doubt" and locks the
- * item: a unique index allows one 'yes' for each item. The other states are yours to name.
+ * item: a unique index allows one 'yes' for each item. The other states are yours to name, and
+ * item may be NULL.
  *
  *   part.allows(sql, item)         whether the item has room for a loan
  *   part.apply(sql, id, item)      adds the loan

@@ -1,3 +1,5 @@
+import static dev.txprops.catalogue.lending.Claims.require;
+
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.exercise.Exercise;
 import dev.txprops.sim.World;
@@ -8,7 +10,8 @@ import net.jqwik.api.Example;
  *
  * A saga takes its steps one by one, each at a service of its own. If one fails, the saga aborts and
  * undoes the others. But a message to a member cannot be undone: it can only be followed by a
- * correction.
+ * correction. A clerk asks the orchestrator for each saga, and a story shows the orchestrator's work
+ * on it in that clerk's column.
  *
  * Goal: write the invariant that a saga which aborted has sent no message, from any service.
  *

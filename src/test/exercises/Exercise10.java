@@ -7,7 +7,7 @@ import java.util.List;
 import net.jqwik.api.Example;
 
 /*
- * All or nothing (30 minutes)
+ * All or nothing (20 minutes)
  *
  * Each service keeps a ledger, and never erases from it. service.entries(id) lists what it has done
  * for one saga, in order: each entry is "done", "refused" or "undone".

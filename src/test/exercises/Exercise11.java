@@ -23,7 +23,8 @@ import net.jqwik.api.Example;
  * steps and 1-3 loans, and generate at least 10 different workloads.
  *
  *   new Sagas(steps, loans)      the loans start at once, and each takes the same steps
- *   new Loan(book, refusedAt)    refusedAt is the step, from 1, that turns the loan down; 0 for none
+ *   new Loan(book, refusedAt)    refusedAt is the step, from 1, that turns the loan down; 0, or a
+ *                                step that the saga does not have, for none
  *
  * RESERVE takes the book off the shelf, and refuses if it is gone. RESERVE, CHARGE and COUNT can be
  * undone. NOTIFY sends a message, which cannot.
@@ -59,7 +60,7 @@ class Exercise11 implements Exercise.Generator<Sagas> {
 //
 //
 //
-// Hint 1: Read the "Workload:" line of each run in your grade. No undo ever runs unless some step
+// Hint 1: Read the "Workload:" line of the run in your grade. No undo ever runs unless some step
 //   refuses after another is done.
 // Hint 2: One bug needs two loans that want the same book, which is rare among a thousand. Another
 //   needs two steps to undo.

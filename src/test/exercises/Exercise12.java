@@ -1,6 +1,9 @@
+import static dev.txprops.catalogue.lending.Claims.require;
+
 import dev.txprops.exercise.Exercise;
 import dev.txprops.exercise.TryConfirmCancel;
 import dev.txprops.port.Clock;
+import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.port.Sql;
 import dev.txprops.sim.World;
 import java.util.List;
@@ -33,10 +36,13 @@ import net.jqwik.api.Example;
  *   the desk's table     notes (id PRIMARY KEY, state), likewise. A crash erases all but the tables.
  *
  *   sql.update, sql.column, sql.transaction, sql.atomically    as in exercise 8; begin with a write
- *   clock.untilAnswered(() -> ...)                             repeats a call until it is answered
+ *   clock.untilAnswered(() -> ...)                             repeats a call until it is answered,
+ *                                                              and returns nothing
  *
  *   town.orders(), town.granted().entries(), town.refused().entries()    lists of order ids
  *   town.shelves(), each with name(), copies(), free(), held() and loans()
+ *
+ * A story shows place in the column of the clerk who called it, and recover in the desk's.
  *
  * Grade it: ./txprops exercise 12
  */

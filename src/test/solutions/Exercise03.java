@@ -10,7 +10,7 @@ import net.jqwik.api.Example;
 class Exercise03 implements Exercise.Invariants<Branches> {
     @Override
     public void invariants(World world, Branches branches) {
-        world.eventually("the counter equals what clients were told", () -> {
+        world.eventually("the outcomes explain the counter", () -> {
             long count = branches.redis().count("branch-1");
             long done = told(branches, Outcome.DONE);
             long unknown = told(branches, Outcome.UNKNOWN);

@@ -22,7 +22,7 @@ public final class Course {
             new Task(7, "two-phase", "Name the fault", "add a fault", 15, TwoPhaseRubrics.faults()),
             new Task(8, "two-phase", "Mend the participant", "fix a protocol", 45, TwoPhaseRubrics.participant()),
             new Task(9, "saga", "No way to unsend", "write an invariant", 15, SagaRubrics.irreversible()),
-            new Task(10, "saga", "All or nothing", "strengthen an invariant", 30, SagaRubrics.allOrNothing()),
+            new Task(10, "saga", "All or nothing", "strengthen an invariant", 20, SagaRubrics.allOrNothing()),
             new Task(11, "saga", "Leave the happy path", "repair a generator", 30, SagaRubrics.happyPath()),
             new Task(12, "saga", "Try, confirm, cancel", "add a protocol", 180, new TryConfirmCancelRubric()));
 

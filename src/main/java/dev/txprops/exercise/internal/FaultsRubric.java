@@ -29,13 +29,15 @@ record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exe
             }
         }
         String score = "Caught " + exposed.size() + " of " + suspects.size();
-        // The run that the learner missed would name the fault, so a story comes only with the solution.
+        // The run that the learner missed would name the fault, so stories come only with the solution.
         return exposed.size() < suspects.size()
                 ? examiner.conclude(
                         false, score + ". A test that passes says nothing about a fault that it never tried.")
                 : examiner.conclude(
                         true,
-                        score + ". This is what your fault does to the last one:",
-                        examiner.story(exposed.get(exposed.size() - 1), tries));
+                        score + ". Compare these stories with your own:",
+                        exposed.stream()
+                                .map(suspect -> examiner.story(suspect, tries))
+                                .toArray(String[]::new));
     }
 }

@@ -31,13 +31,13 @@ record GeneratorRubric<W>(
         Scenario<W> sound = fed(correct, workloads, seen);
         // A false alarm comes from the workload, not from a rare schedule, so a few runs show it.
         if (examiner.search(sound, tries / 4).failure() != null) {
-            examiner.mark("WRONG", "breaks " + correct.name());
+            examiner.mark("WRONG", "breaks the correct protocol");
             return examiner.conclude(
                     false,
                     "Your generator makes a workload that even the correct protocol cannot serve:",
                     examiner.story(sound, tries / 4));
         }
-        examiner.mark("ok", correct.name() + " holds");
+        examiner.mark("ok", "the correct protocol holds");
         int distinct = seen.size();
 
         List<Scenario<W>> missed = new ArrayList<>();

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * the goal, and accept each that breaks nothing, also of a broken protocol: so telling the protocols apart earns nothing.
  *
  * @param trusted all the invariants of the family
- * @param goal picks, by name, those that the learner is to write
+ * @param goal the name of the one that the learner is to write, or {@link #EVERY_CLAIM}
  * @param when when the learner must notice that the goal is broken
  */
 record InvariantsRubric<S>(
         BiConsumer<World, S> trusted,
-        Predicate<String> goal,
+        String goal,
         When when,
         int tries,
         Variant<?, S> correct,
@@ -38,8 +37,9 @@ record InvariantsRubric<S>(
         AT_THE_END
     }
 
+    static final String EVERY_CLAIM = "one of the claims";
+
     private static final String YOURS = "your property";
-    private static final String GOAL = "the goal of the exercise";
 
     @Override
     public Grade grade(Exercise.Invariants<S> answer, Examiner examiner) {
@@ -55,7 +55,7 @@ record InvariantsRubric<S>(
             Set<Boolean> wrongRuns = ConcurrentHashMap.newKeySet();
             Failure failure = examiner.search(compared(variant, answer, YOURS, wrongRuns::add), tries)
                     .failure();
-            if (failure != null && !Set.of(YOURS, GOAL).contains(failure.invariant())) {
+            if (failure != null && !Set.of(YOURS, goal).contains(failure.invariant())) {
                 throw new Inconclusive(variant.name() + " cannot run to its end:\n"
                         + String.join("\n", failure.violation().details()));
             } else if (failure != null) {
@@ -95,16 +95,16 @@ record InvariantsRubric<S>(
             Witness yours = new Witness();
             Witness harm = new Witness();
             Witness wrong = new Witness();
-            Onlooker learner = (always, claim, check) -> add(world, always, name, yours.noting(claim, check));
+            Onlooker learner = (always, claim, check) -> add(world, always, name, yours.noting(claim + ": ", check));
             Onlooker teacher = (always, claim, check) -> {
-                add(world, always, name, harm.noting(claim, check));
-                if (goal.test(claim)) {
-                    add(world, always && when == When.AT_ANY_STEP, name, wrong.noting(claim, check));
+                add(world, always, name, harm.noting("", check));
+                if (goal.equals(claim) || goal.equals(EVERY_CLAIM)) {
+                    add(world, always && when == When.AT_ANY_STEP, name, wrong.noting("", check));
                 }
             };
             answer.invariants(learner.world(), system);
             trusted.accept(teacher.world(), system);
-            world.eventually(GOAL, () -> wrong.objectUnless(yours));
+            world.eventually(goal, () -> wrong.objectUnless(yours));
             world.eventually(YOURS, () -> yours.objectUnless(harm));
             world.eventually(name, () -> wrongRuns.accept(wrong.objection != null));
         });
@@ -122,14 +122,14 @@ record InvariantsRubric<S>(
     private static final class Witness {
         private @Nullable String objection;
 
-        Block noting(String claim, Block check) {
+        Block noting(String prefix, Block check) {
             return () -> {
                 try {
                     if (objection == null) {
                         check.run();
                     }
                 } catch (AssertionError broken) {
-                    objection = claim + ": " + broken.getMessage();
+                    objection = prefix + broken.getMessage();
                 }
             };
         }

@@ -23,7 +23,6 @@ import dev.txprops.protocol.saga.IdempotentStep;
 import dev.txprops.protocol.saga.Orchestrator;
 import dev.txprops.protocol.saga.Orchestrator.Stage;
 import dev.txprops.protocol.saga.SagaStep;
-import dev.txprops.protocol.watch.Outcome;
 import dev.txprops.sim.Fault;
 import java.util.HashSet;
 import java.util.List;
@@ -47,7 +46,7 @@ final class SagaRubrics {
     static Rubric<?> irreversible() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
-                SagaInvariants.NO_IRREVERSIBLE_EFFECT::equals,
+                SagaInvariants.NO_IRREVERSIBLE_EFFECT,
                 When.AT_THE_END,
                 96,
                 CORRECT,
@@ -73,7 +72,7 @@ final class SagaRubrics {
     static Rubric<?> allOrNothing() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
-                SagaInvariants.ALL_OR_NOTHING::equals,
+                SagaInvariants.ALL_OR_NOTHING,
                 When.AT_THE_END,
                 128,
                 CORRECT,
@@ -104,7 +103,17 @@ final class SagaRubrics {
                                         action.undo(sql, saga);
                                     }
                                 },
-                                LOST_REPLY)));
+                                LOST_REPLY),
+                        variant(
+                                "an orchestrator that always reports success",
+                                SAFE,
+                                reporting(true),
+                                IdempotentStep::new),
+                        variant(
+                                "an orchestrator that always reports failure",
+                                SAFE,
+                                reporting(false),
+                                IdempotentStep::new)));
     }
 
     static Rubric<?> happyPath() {
@@ -132,6 +141,16 @@ final class SagaRubrics {
             protected Outcome attempt(String saga, int step) {
                 super.attempt(saga, step);
                 return Outcome.DONE;
+            }
+        };
+    }
+
+    private static OrchestratorFactory reporting(boolean completed) {
+        return (log, flow, clock) -> new Orchestrator(log, flow, clock) {
+            @Override
+            public boolean run(String saga) {
+                super.run(saga);
+                return completed;
             }
         };
     }

@@ -51,7 +51,8 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
         // Under this name it gets the very runs that it has passed already.
         NONE("your protocol with all faults"),
         KEEPS_HOLDS("a branch that ignores cancel"),
-        DROPS_LOANS("a branch that cancels when told to confirm"),
+        // If the clerk heard "granted", the claim about answers would catch this one too.
+        DROPS_LOANS("a branch that cancels when told to confirm, after the clerk has left"),
         MINTS_COPIES("a branch that shows a copy too many while it holds one"),
         OVERDRAWS("a branch that holds one copy more than it has, for a moment"),
         ALWAYS_YES("a desk that says yes whatever happened"),
@@ -93,7 +94,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                 .toList();
         return new InvariantsRubric<>(
                         TryConfirmCancelRubric::trusted,
-                        name -> true,
+                        InvariantsRubric.EVERY_CLAIM,
                         When.AT_ANY_STEP,
                         64,
                         variant(Sabotage.NONE.description, answer, Sabotage.NONE, all),
@@ -192,7 +193,9 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
             node.actor(order.replace("order", "clerk"), () -> {
                 boolean granted =
                         (desk.get().place(order) || sabotage == Sabotage.ALWAYS_YES) && sabotage != Sabotage.ALWAYS_NO;
-                (granted ? town.granted() : town.refused()).add(order);
+                if (sabotage != Sabotage.DROPS_LOANS) {
+                    (granted ? town.granted() : town.refused()).add(order);
+                }
             });
         }
         return town;

@@ -11,7 +11,7 @@ import net.jqwik.api.Arbitraries;
 /**
  * A protocol, correct or broken, with the workloads and faults to run it under.
  *
- * @param name as it reads in a grade: "a client that never sends WATCH"
+ * @param name as it reads in a grade: "a client that borrows without WATCH"
  * @param workloads the smallest first
  * @param wiring builds the world, without invariants, and returns the handles that invariants read
  */

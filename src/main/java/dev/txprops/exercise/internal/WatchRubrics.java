@@ -45,12 +45,12 @@ final class WatchRubrics {
     static Rubric<?> limit() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
-                WatchInvariants.NO_LIMIT_OVERRUN::equals,
+                WatchInvariants.NO_LIMIT_OVERRUN,
                 When.AT_ANY_STEP,
                 512,
                 variant("the correct client", MIXED, Borrower::new, LOST_CONNECTION),
                 List.of(
-                        variant("a client that never sends WATCH", MIXED, WatchRubrics::unwatched),
+                        variant("a client that borrows without WATCH", MIXED, WatchRubrics::unwatched),
                         variant("a client that is off by one", MIXED, (store, limit) -> new Borrower(store, limit + 1)),
                         variant("a client that borrows first and checks afterwards", MIXED, WatchRubrics::hasty)));
     }
@@ -68,7 +68,7 @@ final class WatchRubrics {
     static Rubric<?> told() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
-                WatchInvariants.COUNTER_EQUALS_TOLD::equals,
+                WatchInvariants.COUNTER_EQUALS_TOLD,
                 When.AT_THE_END,
                 512,
                 variant("the correct client", BORROWS, Borrower::new, LOST_CONNECTION),

@@ -31,7 +31,7 @@ final class Lanes {
     /** The last {@code loopLength} steps are marked as repeating for ever. */
     public static List<String> draw(List<Step> steps, int loopLength) {
         if (steps.isEmpty()) {
-            return List.of("  No step was taken.");
+            return List.of("  No step was taken: no statement, command or call came before this.");
         }
         Lanes lanes = new Lanes(steps);
         lanes.header();

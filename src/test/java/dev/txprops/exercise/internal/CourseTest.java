@@ -32,7 +32,7 @@ class CourseTest {
             Map.entry(7, List.of("Caught 0 of 4")),
             Map.entry(8, List.of("with crashes breaks \"no partial commit\"")),
             Map.entry(9, List.of("Caught 0 of 3", "no irreversible effect")),
-            Map.entry(10, List.of("Caught 1 of 4", "all or nothing")),
+            Map.entry(10, List.of("Caught 2 of 6", "all or nothing")),
             Map.entry(11, List.of("Caught 0 of 3", "your generator led to nothing like it")),
             Map.entry(12, List.of("the desk refused")));
 
@@ -70,6 +70,8 @@ class CourseTest {
             8  | REPLACE INTO votes VALUES (?, NULL, 'no') | DELETE FROM votes WHERE id = ? | nothing stays in doubt
             8  | return part.allows(tx, item)       | return false             | every loan is aborted
             12 | INSERT OR IGNORE INTO notes VALUES (?, 'closed')", order); | UPDATE notes SET id = ? WHERE 0", order); | all faults breaks
+            10 | !services.told(id, !all)           | true                     | MISSED  an orchestrator that always reports
+            12 | Collections.max(loans) == 0        | true                     | MISSED  a branch that cancels when told
             12 | world.always                       | world.eventually         | Caught 4 of 6
             """)
     void aNearMissFails(int number, String right, String wrong, String reason) throws IOException {
