@@ -13,13 +13,16 @@ import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Simulator;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -40,8 +43,8 @@ class ReductionProperties implements AutoCloseable {
 
     record Instruction(Kind kind, int store) {}
 
-    /** The invariant is that the three stores never show {@code forbidden}: after any step, or only at the end. */
-    record Program(List<List<Instruction>> actors, List<Integer> forbidden, boolean onlyAtTheEnd, List<Fault> faults) {}
+    /** The invariant reads a number from each of the three stores: after any step, or only at the end. */
+    record Program(List<List<Instruction>> actors, boolean onlyAtTheEnd, List<Fault> faults) {}
 
     private final Simulator simulator = new Simulator();
 
@@ -52,9 +55,11 @@ class ReductionProperties implements AutoCloseable {
 
     @Property(tries = 150)
     @StatisticsReport(onFailureOnly = true)
-    void reducedAndUnreducedSearchesAgree(@ForAll("programs") Program program) {
-        Exhaustive.Coverage plain = search(program, false);
-        Exhaustive.Coverage reduced = search(program, true);
+    void reducedAndUnreducedSearchesAgree(
+            @ForAll("programs") Program program, @ForAll("states") List<Integer> forbidden) {
+        Predicate<List<Integer>> allowed = state -> !state.equals(forbidden);
+        Exhaustive.Coverage plain = search(program, false, allowed);
+        Exhaustive.Coverage reduced = search(program, true, allowed);
 
         assertThat(plain.finished() && reduced.finished()).isTrue();
         assertThat(shortest(reduced)).isEqualTo(shortest(plain));
@@ -63,6 +68,26 @@ class ReductionProperties implements AutoCloseable {
             seen.check(true).count(count -> count > 0);
             seen.check(false).count(count -> count > 0);
         });
+    }
+
+    /** Sharper than one forbidden state, which is seldom the one that a wrong reduction loses. */
+    @Property(tries = 150)
+    void bothReachTheSameStates(@ForAll("programs") Program program) {
+        assertThat(statesOf(program, true)).isEqualTo(statesOf(program, false));
+    }
+
+    @Example
+    void aReadIsTriedOnBothSidesOfAWrite() {
+        List<List<Instruction>> actors =
+                List.of(List.of(new Instruction(Kind.COPY, 0)), List.of(new Instruction(Kind.INCREMENT, 1)));
+
+        assertThat(statesOf(new Program(actors, true, List.of()), true))
+                .containsExactlyInAnyOrder(List.of(0, 1, 0), List.of(1, 1, 0));
+    }
+
+    @Provide
+    Arbitrary<List<Integer>> states() {
+        return Arbitraries.of(0, 0, 1, 1, 2).list().ofSize(3);
     }
 
     @Provide
@@ -77,7 +102,6 @@ class ReductionProperties implements AutoCloseable {
                                 .list()
                                 .ofMinSize(2)
                                 .ofMaxSize(3),
-                        Arbitraries.of(0, 0, 1, 1, 2).list().ofSize(3),
                         Arbitraries.of(false, true),
                         Arbitraries.of(Fault.class).list().ofMaxSize(1))
                 .as(Program::new);
@@ -88,8 +112,17 @@ class ReductionProperties implements AutoCloseable {
                 .map(failure -> failure.size().steps());
     }
 
-    private Exhaustive.Coverage search(Program program, boolean reduced) {
-        Workload workload = new Workload(program, world -> wire(world, program), List::of);
+    private Set<List<Integer>> statesOf(Program program, boolean reduced) {
+        Set<List<Integer>> states = new HashSet<>();
+        search(program, reduced, state -> {
+            states.add(state);
+            return true;
+        });
+        return states;
+    }
+
+    private Exhaustive.Coverage search(Program program, boolean reduced, Predicate<List<Integer>> allowed) {
+        Workload workload = new Workload(program, world -> wire(world, program, allowed), List::of);
         return new Exhaustive(6, 1, Long.MAX_VALUE, reduced)
                 .shortest(
                         simulator,
@@ -99,7 +132,7 @@ class ReductionProperties implements AutoCloseable {
                         failure -> true);
     }
 
-    private static void wire(World world, Program program) {
+    private static void wire(World world, Program program, Predicate<List<Integer>> allowed) {
         List<Keys> stores = List.of(world.keys("left"), world.keys("right"));
         Node server = world.node("server").withTimeout(Duration.ofSeconds(1));
         Database database = server.database("CREATE TABLE t (n INT);");
@@ -129,14 +162,14 @@ class ReductionProperties implements AutoCloseable {
                         }
                     }));
         }
-        BooleanSupplier allowed = () -> !program.forbidden.equals(List.of(
+        BooleanSupplier holds = () -> allowed.test(List.of(
                 (int) stores.get(0).count("n"),
                 (int) stores.get(1).count("n"),
                 database.rows("SELECT * FROM t").size()));
         if (program.onlyAtTheEnd) {
-            world.eventually("not the forbidden state", allowed);
+            world.eventually("the state is allowed", holds);
         } else {
-            world.always("not the forbidden state", allowed);
+            world.always("the state is allowed", holds);
         }
     }
 }
