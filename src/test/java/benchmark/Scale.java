@@ -17,16 +17,16 @@ import dev.txprops.sim.internal.Simulator;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 
 /**
  * The cost of a step with 3 actors and 500 steps a run, and with ten times both. Run it with
- * {@code mvn -Pbenchmark -Dbenchmark=Scale}. It counts the process's CPU time, so that a busy machine matters less.
+ * {@code mvn -Pbenchmark -Dbenchmark=Scale}. CPU time includes what waiting actors spend on a spare core.
  */
 public final class Scale {
     private static final int STEPS_AN_ACTOR = 168;
@@ -38,7 +38,7 @@ public final class Scale {
     private static final String SCHEMA = "CREATE TABLE counter (n INTEGER); INSERT INTO counter VALUES (0)";
     private static final Rules RULES = Rules.DEFAULT.withStepLimit(12_000);
 
-    private record Cost(double nanos, double bytes) {}
+    private record Cost(double nanos, double cpuNanos, double bytes) {}
 
     private Scale() {}
 
@@ -106,18 +106,16 @@ public final class Scale {
                 tenfold.add(measure(simulator, world -> wiring.accept(world, 30), SEEDS));
             }
         }
-        Cost small = median(usual);
-        Cost large = median(tenfold);
-        System.out.printf(
-                Locale.ROOT,
-                "%-20s CPU a step: %5.1f -> %5.1f us (x%.2f)   allocated a step: %,6.0f -> %,6.0f bytes (x%.2f)%n",
-                name,
-                small.nanos / 1000,
-                large.nanos / 1000,
-                large.nanos / small.nanos,
-                small.bytes,
-                large.bytes,
-                large.bytes / small.bytes);
+        System.out.println(name);
+        compare("ns elapsed", usual, tenfold, Cost::nanos);
+        compare("ns of CPU", usual, tenfold, Cost::cpuNanos);
+        compare("bytes allocated", usual, tenfold, Cost::bytes);
+    }
+
+    private static void compare(String unit, List<Cost> usual, List<Cost> tenfold, ToDoubleFunction<Cost> figure) {
+        double small = median(usual, figure);
+        double large = median(tenfold, figure);
+        System.out.printf(Locale.ROOT, "  %,7.0f -> %,7.0f %s a step (x%.2f)%n", small, large, unit, large / small);
     }
 
     private static Cost measure(Simulator simulator, Consumer<World> wiring, int runs) {
@@ -130,22 +128,22 @@ public final class Scale {
                     .size();
         }
         Cost after = soFar();
-        return new Cost((after.nanos - before.nanos) / steps, (after.bytes - before.bytes) / steps);
+        return new Cost(
+                (after.nanos - before.nanos) / steps,
+                (after.cpuNanos - before.cpuNanos) / steps,
+                (after.bytes - before.bytes) / steps);
     }
 
     private static Cost soFar() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         return new Cost(
+                (double) System.nanoTime(),
                 (double) ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime(),
                 (double) LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds()))
                         .sum());
     }
 
-    private static Cost median(List<Cost> rounds) {
-        return rounds.stream()
-                .skip(WARM_UP_ROUNDS)
-                .sorted(Comparator.comparingDouble(Cost::nanos))
-                .toList()
-                .get(ROUNDS / 2);
+    private static double median(List<Cost> rounds, ToDoubleFunction<Cost> figure) {
+        return rounds.stream().skip(WARM_UP_ROUNDS).mapToDouble(figure).sorted().toArray()[ROUNDS / 2];
     }
 }
