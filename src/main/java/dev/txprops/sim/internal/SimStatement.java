@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +42,10 @@ final class SimStatement implements InvocationHandler {
             }
         }
 
+        String literal() {
+            return SqlText.literal(setter.getName().equals("setNull") ? null : arguments.get(1));
+        }
+
         void setAgain(Statement statement) throws SQLException {
             try {
                 if (arguments.get(1) instanceof InputStream stream) {
@@ -59,21 +62,13 @@ final class SimStatement implements InvocationHandler {
 
     /** The SQL and the parameters of one execution. */
     private record Execution(String sql, Map<Integer, Parameter> parameters) {
-        /** On one line, with each parameter in place of its question mark. */
         String text() {
-            int[] position = {0};
-            return PLACEHOLDER.matcher(sql.strip().replaceAll("\\s+", " ")).replaceAll(match -> {
-                Parameter parameter = match.group().equals("?") ? parameters.get(++position[0]) : null;
-                if (parameter == null) {
-                    return Matcher.quoteReplacement(match.group());
-                }
-                Object value = parameter.setter.getName().equals("setNull") ? null : parameter.arguments.get(1);
-                return Matcher.quoteReplacement(Values.show(value instanceof Enum ? value.toString() : value));
+            return SqlText.of(sql, index -> {
+                Parameter parameter = parameters.get(index);
+                return parameter == null ? null : parameter.literal();
             });
         }
     }
-
-    private static final Pattern PLACEHOLDER = Pattern.compile("'[^']*'|\\?");
 
     /** A temporary table or a setting would stay on the pooled connection. */
     private static final Pattern OUTLASTS_A_RUN = Pattern.compile("(?i)\\s*(CREATE|PRAGMA|ATTACH)\\b");
