@@ -126,8 +126,13 @@ class ServicesTest {
     @Test
     void theChosenExceptionReachesTheUsersErrorHandling() {
         assertThat(counterexample(retrying(SocketTimeoutException::new))).contains("charged once", "3 steps, 1 fault");
-        holds(retrying(OutcomeUnknown::new));
-        holds(retrying(IllegalStateException::new));
+        assertThat(holds(retrying(IllegalStateException::new))).doesNotContain("failingWith");
+    }
+
+    @Test
+    void aPassSaysSoIfTheDefaultExceptionWentPastTheErrorHandling() {
+        assertThat(holds(retrying(OutcomeUnknown::new)))
+                .contains("payments.charge threw OutcomeUnknown, which nothing caught", "Node.failingWith");
     }
 
     @Test

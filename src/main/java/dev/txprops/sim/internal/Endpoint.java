@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Call;
 import java.lang.reflect.InvocationHandler;
@@ -86,6 +87,12 @@ abstract class Endpoint {
                 && Stream.of(request.method.getExceptionTypes()).noneMatch(type -> type.isInstance(exception))) {
             return engine.mistake("%s fails with the checked %s, which %s does not declare"
                     .formatted(node.name(), exception.getClass().getName(), request.method.getName()));
+        }
+        if (exception instanceof OutcomeUnknown && request.method.getExceptionTypes().length > 0) {
+            engine.escapes.remarkIfUncaught(
+                    exception,
+                    "An unanswered %s.%s threw OutcomeUnknown, which nothing caught, so your error handling did not run. To test it, choose an exception that the method declares with Node.failingWith."
+                            .formatted(node.name(), request.method.getName()));
         }
         return engine.escapes.inject(sender, exception);
     }

@@ -12,6 +12,7 @@ import java.util.Set;
 final class Escapes {
     private final Engine engine;
     private final Set<Throwable> injected = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    private final IdentityHashMap<Throwable, String> remarksIfUncaught = new IdentityHashMap<>(2);
 
     Escapes(Engine engine) {
         this.engine = engine;
@@ -22,6 +23,10 @@ final class Escapes {
         victim.metFault = true;
         injected.add(exception);
         return exception;
+    }
+
+    void remarkIfUncaught(Throwable exception, String remark) {
+        remarksIfUncaught.put(exception, remark);
     }
 
     boolean comesFromFault(Throwable thrown) {
@@ -37,6 +42,9 @@ final class Escapes {
         } else if (comesFromFault(thrown)) {
             String type = thrown.getClass().getSimpleName();
             engine.note(() -> task.lane + " gives up with " + type);
+            if (remarksIfUncaught.containsKey(thrown)) {
+                engine.trace.remarks.add(remarksIfUncaught.get(thrown));
+            }
         } else if (engine.trace.violation == null) {
             List<String> details = Frames.describe(thrown);
             details.set(0, task.lane + " threw " + details.get(0));
