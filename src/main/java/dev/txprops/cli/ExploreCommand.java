@@ -38,7 +38,7 @@ final class ExploreCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Counterexample saved = scenarios.counterexample(source);
         try (Simulator simulator = new Simulator()) {
-            Finding finding = scenarios.registry().named(saved.scenario()).replay(simulator, saved);
+            Finding finding = scenarios.of(saved).replay(simulator, saved);
             new Explorer(simulator, finding, spec.commandLine().getOut())
                     .converse(
                             new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset())),

@@ -42,7 +42,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Counterexample saved = scenarios.counterexample(source);
-        Definition<?> scenario = scenarios.registry().named(saved.scenario());
+        Definition<?> scenario = scenarios.of(saved);
         long start = System.nanoTime();
         RedisReplay real = server == null ? null : RedisReplay.play(scenario, saved, server);
         Finding finding = real == null ? simulate(scenario, saved) : real.finding();

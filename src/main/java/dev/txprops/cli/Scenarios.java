@@ -36,6 +36,17 @@ final class Scenarios {
         return registry;
     }
 
+    /** Nobody mistypes the name in a saved file, so a missing scenario is most likely the user's own. */
+    Definition<?> of(Counterexample saved) {
+        Registry known = registry();
+        try {
+            return known.named(saved.scenario());
+        } catch (IllegalArgumentException missing) {
+            throw new IllegalArgumentException(
+                    missing.getMessage() + ". For a scenario of your own, give its --classpath", missing);
+        }
+    }
+
     /** A file, a case pasted from a log, or a scenario's name: its latest file, else the gallery's, else a fresh search. */
     Counterexample counterexample(String fileOrName) {
         if (fileOrName.startsWith(Token.PREFIX)

@@ -81,6 +81,7 @@ class CounterexampleFileTest {
             value = {
                 "'' | is empty",
                 "{\"name\": \"left-pad\"} | is not a txprops counterexample file",
+                "{} {} | is damaged: Trailing token found after value (line 1)",
                 "[1, 2] | is not a txprops counterexample file",
                 "<!DOCTYPE html> | is not valid JSON: Unexpected character ('<') (line 1)",
                 "{\"format\": \"txprops counterexample\", \"version\": 2, \"new\": 1} | format version 2",
@@ -95,6 +96,7 @@ class CounterexampleFileTest {
             delimiter = '|',
             value = {
                 "scenario | \"watch/silent-reconect\" | the nearest is watch/silent-reconnect",
+                "scenario | \"shop/checkout\" | give its --classpath",
                 "scenario | null | names no scenario",
                 "invariant | \"no such thing\" | no invariant named",
                 "workload | null | the workload is missing",

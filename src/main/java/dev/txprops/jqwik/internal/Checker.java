@@ -49,12 +49,13 @@ public final class Checker {
                             new Shrinker(simulator, scenario, failure.get(), settings.proofRuns(), progress).finish()),
                     null);
         }
-        boolean stoppedShort = progress.cancelled() && scenario.expected() == Verdict.FALSIFIED;
-        return result(
-                null,
-                stoppedShort
-                        ? "stopped before a counterexample was found"
-                        : tally.shortfall().orElse(null));
+        if (progress.cancelled() && scenario.expected() == Verdict.FALSIFIED) {
+            return result(null, "stopped before a counterexample was found");
+        }
+        if (progress.cancelled() && tally.runs() == 0) {
+            return result(null, "stopped before the search was done");
+        }
+        return result(null, tally.shortfall().orElse(null));
     }
 
     private Optional<Failure> searchExhaustively(Simulator simulator) {

@@ -44,9 +44,9 @@ public final class Json {
                 cause != null && cause.getMessage() != null ? cause.getMessage() : failure.getOriginalMessage();
         int line = failure.getLocation() == null ? 0 : failure.getLocation().getLineNr();
         return message.replaceFirst(
-                                "(?s)( \\((index|class|for|start|but|set) |: (was expecting|expected|enable|maybe)|\n).*",
+                                "(?s)( \\((index|class|for|start|but|set|bound) |: (was expecting|expected|enable|maybe)|\n).*",
                                 "")
-                        .replaceFirst(" \\(code [^)]*\\)", "")
+                        .replaceFirst(" \\((code|of type) [^)]*\\)", "")
                 + (line > 0 ? " (line " + line + ")" : "");
     }
 }
