@@ -64,6 +64,8 @@ class PackagingIT {
                 "-jar",
                 CLI,
                 "check",
+                "--seed",
+                "1",
                 "--classpath",
                 String.join(File.pathSeparator, "target/classes", "target/test-classes", "lib/*"));
         assertThat(commandLine.output()).contains(Tutorial.story());

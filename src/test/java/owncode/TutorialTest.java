@@ -9,8 +9,12 @@ import static owncode.Checks.holds;
 import static owncode.Checks.oneLine;
 
 import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.jqwik.internal.Checker;
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.search.internal.Progress;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,6 +71,17 @@ class TutorialTest {
 
         assertThat(counterexample(fixed.withFaults(LATE_DELIVERY))).contains("refund('id-1')", "arrives late");
         assertThat(counterexample(fixed.withFaults(CRASH))).contains("shop: crashes");
+    }
+
+    /** The fault often strikes a later buyer, whose name changes when an order before it is dropped. */
+    @Test
+    void everySeedShrinksToTheTutorialsStory(@TempDir Path project) throws IOException {
+        Tutorial.copy(Tutorial.PROJECT, project, "src");
+        Definition<?> buggy = Definition.of(compiled(project, "buggy"));
+        for (int seed = 0; seed < 20; seed++) {
+            Checked checked = Checker.check(buggy, Settings.defaults().withSeed(seed), Progress.SILENT);
+            assertThat(oneLine(Checks.told(checked))).as("seed %d", seed).startsWith(oneLine(Tutorial.story()));
+        }
     }
 
     /** Compiles the project, and finds its scenario as {@code check --classpath} does. */

@@ -4,10 +4,13 @@ import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.internal.Move;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The ways to edit a schedule that might leave it smaller, the boldest first. */
 final class Edits {
@@ -38,6 +41,34 @@ final class Edits {
         edits.joinStretches();
         edits.swapNames();
         return edits.edits;
+    }
+
+    /**
+     * When a workload loses an element, the actors after it are renumbered: buyer-3 becomes buyer-2. These schedules do
+     * the same, each for the loss of one actor, whose steps go to the last name.
+     */
+    static List<Supplier<List<Choice>>> withEachActorLast(List<Choice> schedule) {
+        Map<String, List<String>> roles = new Edits(schedule)
+                .strands().stream()
+                        .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                        .collect(Collectors.groupingBy(
+                                name -> name.replaceFirst("-?\\d+$", ""), TreeMap::new, Collectors.toList()));
+        List<Supplier<List<Choice>>> renamed = new ArrayList<>();
+        for (List<String> names : roles.values()) {
+            for (int lost = 0; lost < names.size() - 1; lost++) {
+                List<String> affected = names.subList(lost, names.size());
+                renamed.add(() -> shifted(schedule, affected));
+            }
+        }
+        return renamed;
+    }
+
+    private static List<Choice> shifted(List<Choice> schedule, List<String> names) {
+        List<Choice> shifted = schedule;
+        for (int i = 1; i < names.size(); i++) {
+            shifted = swapped(shifted, names.get(i - 1), names.get(i));
+        }
+        return shifted;
     }
 
     private List<String> strands() {

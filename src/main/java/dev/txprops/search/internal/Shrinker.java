@@ -1,5 +1,6 @@
 package dev.txprops.search.internal;
 
+import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Simulator;
 import java.util.ArrayDeque;
@@ -23,7 +24,7 @@ public final class Shrinker {
     private static final int WORKLOAD_BUDGET_BESIDE_SMALL = 300;
 
     private static final int SMALL_WORKLOAD_BUDGET = 2_500;
-    private static final int TRIES_A_CANDIDATE = 40;
+    private static final int TRIES_A_CANDIDATE = 150;
     private static final int FAILURES_A_SMALL_WORKLOAD = 3;
 
     private final Simulator simulator;
@@ -103,24 +104,30 @@ public final class Shrinker {
     /** The old schedule first, as that is cheap; but a smaller workload often needs a different one. */
     private Optional<Failure> onASmallerWorkload() {
         List<Workload> candidates = best.workload().smaller().get();
-        Optional<Failure> found = firstOf(
-                        candidates,
-                        workload -> workloadTrials
-                                .replay(workload, best.trace().schedule(), best)
-                                .map(workloadTrials::trim))
+        List<Choice> schedule = best.trace().schedule();
+        Optional<Failure> found = firstOf(candidates, workload -> replayed(workload, schedule))
                 .or(() -> firstOf(
-                        candidates,
-                        workload -> workloadsTried.add(workload.value())
-                                ? workloadTrials.search(workload, TRIES_A_CANDIDATE, 1)
-                                : Optional.empty()));
+                        Edits.withEachActorLast(schedule),
+                        renamed -> firstOf(candidates, workload -> replayed(workload, renamed.get()))))
+                .or(() -> firstOf(candidates, this::searched));
         stages.push(found.isPresent() ? this::onASmallerWorkload : this::trimmed);
         return found;
     }
 
-    private Optional<Failure> firstOf(List<Workload> candidates, Function<Workload, Optional<Failure>> attempt) {
+    private Optional<Failure> replayed(Workload workload, List<Choice> schedule) {
+        return workloadTrials.replay(workload, schedule, best).map(workloadTrials::trim);
+    }
+
+    private Optional<Failure> searched(Workload workload) {
+        return workloadsTried.add(workload.value())
+                ? workloadTrials.search(workload, TRIES_A_CANDIDATE, 1)
+                : Optional.empty();
+    }
+
+    private <T> Optional<Failure> firstOf(List<T> candidates, Function<T, Optional<Failure>> attempt) {
         return candidates.stream()
-                .takeWhile(workload -> workloadTrials.mayGoOn())
-                .map(workload -> attempt.apply(workload).filter(this::isNoLarger))
+                .takeWhile(candidate -> workloadTrials.mayGoOn())
+                .map(candidate -> attempt.apply(candidate).filter(this::isNoLarger))
                 .filter(Optional::isPresent)
                 .findFirst()
                 .flatMap(found -> found);

@@ -59,6 +59,19 @@ class ShrinkerTest {
     }
 
     @Test
+    void actorsAreRenumberedAsWhenTheWorkloadLosesOne() {
+        List<Choice> schedule = Stream.of("buyer", "buyer-10/1", "buyer-2", "relay")
+                .map(actor -> new Choice(actor, Move.STEP))
+                .toList();
+
+        assertThat(Edits.withEachActorLast(schedule))
+                .map(renamed -> renamed.get().stream().map(Choice::actor).toList())
+                .containsExactly(
+                        List.of("buyer-10", "buyer-2/1", "buyer", "relay"),
+                        List.of("buyer", "buyer-2/1", "buyer-10", "relay"));
+    }
+
+    @Test
     void aProofThatRunsOutOfBudgetIsNotClaimed() {
         Definition<?> scenario = scenario("watch/no-rewatch");
         Failure failure = RandomSearch.run(scenario, new RandomSearch.Plan(0, 50_000, 1, 1, 1), Progress.SILENT)
