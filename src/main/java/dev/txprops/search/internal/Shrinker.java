@@ -105,17 +105,17 @@ public final class Shrinker {
     private Optional<Failure> onASmallerWorkload() {
         List<Workload> candidates = best.workload().smaller().get();
         List<Choice> schedule = best.trace().schedule();
-        Optional<Failure> found = firstOf(candidates, workload -> replayed(workload, schedule))
-                .or(() -> firstOf(
-                        Edits.withEachActorLast(schedule),
-                        renamed -> firstOf(candidates, workload -> replayed(workload, renamed.get()))))
+        Optional<Failure> found = replayed(candidates, schedule)
+                .or(() -> firstOf(Edits.withEachActorLast(schedule), renamed -> replayed(candidates, renamed.get())))
                 .or(() -> firstOf(candidates, this::searched));
         stages.push(found.isPresent() ? this::onASmallerWorkload : this::trimmed);
         return found;
     }
 
-    private Optional<Failure> replayed(Workload workload, List<Choice> schedule) {
-        return workloadTrials.replay(workload, schedule, best).map(workloadTrials::trim);
+    private Optional<Failure> replayed(List<Workload> candidates, List<Choice> schedule) {
+        return firstOf(
+                candidates,
+                workload -> workloadTrials.replay(workload, schedule, best).map(workloadTrials::trim));
     }
 
     private Optional<Failure> searched(Workload workload) {

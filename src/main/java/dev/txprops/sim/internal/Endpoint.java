@@ -91,8 +91,9 @@ abstract class Endpoint {
         if (exception instanceof OutcomeUnknown && request.method.getExceptionTypes().length > 0) {
             engine.escapes.remarkIfUncaught(
                     exception,
-                    "An unanswered %s.%s threw OutcomeUnknown, which nothing caught, so your error handling did not run. To test it, choose an exception that the method declares with Node.failingWith."
-                            .formatted(node.name(), request.method.getName()));
+                    () ->
+                            "An unanswered %s.%s threw OutcomeUnknown, which nothing caught, so your error handling did not run. To test it, choose an exception that the method declares with Node.failingWith."
+                                    .formatted(node.name(), request.method.getName()));
         }
         return engine.escapes.inject(sender, exception);
     }

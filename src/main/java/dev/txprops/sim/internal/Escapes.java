@@ -7,12 +7,13 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Decides what an exception that escapes from a task means: a fault's doing, a counterexample, or no verdict. */
 final class Escapes {
     private final Engine engine;
     private final Set<Throwable> injected = Collections.newSetFromMap(new IdentityHashMap<>(2));
-    private final IdentityHashMap<Throwable, String> remarksIfUncaught = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Throwable, Supplier<String>> remarksIfUncaught = new IdentityHashMap<>(2);
 
     Escapes(Engine engine) {
         this.engine = engine;
@@ -25,7 +26,7 @@ final class Escapes {
         return exception;
     }
 
-    void remarkIfUncaught(Throwable exception, String remark) {
+    void remarkIfUncaught(Throwable exception, Supplier<String> remark) {
         remarksIfUncaught.put(exception, remark);
     }
 
@@ -42,8 +43,9 @@ final class Escapes {
         } else if (comesFromFault(thrown)) {
             String type = thrown.getClass().getSimpleName();
             engine.note(() -> task.lane + " gives up with " + type);
-            if (remarksIfUncaught.containsKey(thrown)) {
-                engine.trace.remarks.add(remarksIfUncaught.get(thrown));
+            Supplier<String> remark = remarksIfUncaught.get(thrown);
+            if (remark != null) {
+                engine.trace.remarks.add(remark.get());
             }
         } else if (engine.trace.violation == null) {
             List<String> details = Frames.describe(thrown);
