@@ -14,7 +14,7 @@ import dev.txprops.sim.Block;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.History;
 import dev.txprops.sim.World;
-import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.model.Step;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 

@@ -5,7 +5,7 @@ import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Verdict;
 import dev.txprops.report.internal.Finding;
 import dev.txprops.search.internal.Size;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Violation;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.txprops.report.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.sim.internal.State;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;

@@ -1,9 +1,9 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Replay;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Replay;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.Choice;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

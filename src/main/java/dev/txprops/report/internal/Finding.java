@@ -2,11 +2,11 @@ package dev.txprops.report.internal;
 
 import dev.txprops.search.internal.Size;
 import dev.txprops.search.internal.Workload;
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Rules;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.sim.Fault;
-import dev.txprops.sim.internal.Step;
+import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.sim.Fault;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

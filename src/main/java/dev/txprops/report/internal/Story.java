@@ -1,8 +1,8 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.search.internal.Size;
-import dev.txprops.sim.internal.Step;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.List;
 

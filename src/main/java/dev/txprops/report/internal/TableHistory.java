@@ -1,7 +1,7 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.sim.internal.State;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

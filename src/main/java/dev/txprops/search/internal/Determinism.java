@@ -1,8 +1,8 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.List;
 import java.util.stream.Stream;
 

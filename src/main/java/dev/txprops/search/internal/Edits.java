@@ -1,7 +1,7 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Move;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Rules;
-import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Rules;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Trace;
-import dev.txprops.sim.internal.Violation;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.Optional;
 
 /** A run that broke an invariant. */

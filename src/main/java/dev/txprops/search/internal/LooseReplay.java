@@ -1,8 +1,8 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Scheduler;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

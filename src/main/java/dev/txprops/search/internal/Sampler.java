@@ -1,11 +1,11 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.Replay;
-import dev.txprops.sim.internal.Rules;
-import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Replay;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +32,7 @@ public final class Sampler {
      * @throws Inconclusive if the scenario has a mistake
      */
     public Optional<Failure> run(long index, Workload workload, Rules rules, Scheduler scheduler) {
-        Trace trace = simulator.run(workload.wiring(), rules.having(seen::contains), scheduler);
+        Trace trace = simulator.run(workload.wiring(), rules.ignoringSeen(seen::contains), scheduler);
         trace.sometimes().forEach((condition, wasSeen) -> {
             if (wasSeen) {
                 seen.add(condition);

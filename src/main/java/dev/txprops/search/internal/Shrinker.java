@@ -1,8 +1,8 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Rules;
 import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Rules;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;

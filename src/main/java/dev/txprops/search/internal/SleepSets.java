@@ -1,9 +1,9 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Footprint;
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Scheduler;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Footprint;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Scheduler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

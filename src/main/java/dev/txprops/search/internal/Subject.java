@@ -1,6 +1,6 @@
 package dev.txprops.search.internal;
 
-import dev.txprops.sim.internal.Rules;
+import dev.txprops.sim.internal.model.Rules;
 import java.util.List;
 
 /** A scenario, as a search sees it. */

@@ -1,8 +1,8 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.Fault;
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

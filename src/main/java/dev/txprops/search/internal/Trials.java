@@ -1,11 +1,11 @@
 package dev.txprops.search.internal;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.Choice;
-import dev.txprops.sim.internal.Rules;
-import dev.txprops.sim.internal.Scheduler;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

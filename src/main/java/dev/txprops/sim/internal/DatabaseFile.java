@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.State;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -1,6 +1,13 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Footprint;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +21,7 @@ final class Director {
 
     private final Engine engine;
     private final Scheduler scheduler;
-    private final Trace trace;
+    private final Recording trace;
     private final List<Choice> risks = new ArrayList<>();
     private @Nullable Task lastStrand;
     private int streak;

@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

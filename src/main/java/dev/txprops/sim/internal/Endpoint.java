@@ -3,6 +3,7 @@ package dev.txprops.sim.internal;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.model.Step;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

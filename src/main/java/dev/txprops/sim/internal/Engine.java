@@ -1,6 +1,10 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,7 +20,7 @@ final class Engine {
 
     final Rules rules;
     final boolean detailed;
-    final Trace trace = new Trace();
+    final Recording trace = new Recording();
     final Baton baton;
     final Timers timers = new Timers();
     final Invariants invariants = new Invariants(this);

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal;
 
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Violation;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Collections;
 import java.util.IdentityHashMap;

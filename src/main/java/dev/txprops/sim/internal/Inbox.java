@@ -1,5 +1,7 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.State;
 import java.util.ArrayList;
 import java.util.List;
 

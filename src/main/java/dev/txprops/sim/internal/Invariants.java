@@ -2,6 +2,8 @@ package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Footprint;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,5 +1,8 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;

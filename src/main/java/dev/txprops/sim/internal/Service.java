@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

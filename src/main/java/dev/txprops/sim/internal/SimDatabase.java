@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Database;
+import dev.txprops.sim.internal.model.State;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Effects;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.History;
+import dev.txprops.sim.internal.model.State;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

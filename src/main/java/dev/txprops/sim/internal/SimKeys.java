@@ -5,6 +5,7 @@ import dev.txprops.port.KeyValue;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.Reply;
 import dev.txprops.sim.Keys;
+import dev.txprops.sim.internal.model.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

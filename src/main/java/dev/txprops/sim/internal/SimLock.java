@@ -1,5 +1,7 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

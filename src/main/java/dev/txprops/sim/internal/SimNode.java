@@ -6,6 +6,8 @@ import dev.txprops.sim.Call;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Node;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal;
 
+import dev.txprops.sim.internal.model.Step;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Supplier;

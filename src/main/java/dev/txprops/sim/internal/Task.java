@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Block;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

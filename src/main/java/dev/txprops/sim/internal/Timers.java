@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,8 +2,8 @@ package dev.txprops.report.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.sim.internal.Move;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

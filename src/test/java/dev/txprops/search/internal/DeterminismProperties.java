@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.sim.internal.Replay;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.Trace;
+import dev.txprops.sim.internal.model.Replay;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

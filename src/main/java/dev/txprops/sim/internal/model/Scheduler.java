@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 import java.util.Iterator;
 import java.util.List;

@@ -1,11 +1,11 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 /**
  * What a step read and wrote, a bit for each node's memory and each store. Past 64 of them bits are shared, which can
  * only make two steps look dependent, never independent.
  */
 public record Footprint(long reads, long writes) {
-    static final long EVERYTHING = -1L;
+    public static final long EVERYTHING = -1L;
 
     /** Conflicts with every step. */
     public static final Footprint GLOBAL = new Footprint(EVERYTHING, EVERYTHING);

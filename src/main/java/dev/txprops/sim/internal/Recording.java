@@ -1,6 +1,11 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -11,11 +16,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What happened in one run. Text is built only when asked for, as most runs are never read. */
-public final class Trace {
-    /** A choice that was open where a detailed run was cut short. */
-    public record Option(Choice choice, String description) {}
-
+/** The trace of a run, while it is being written. */
+final class Recording implements Trace {
     final List<Entry> entries = new ArrayList<>();
     final Map<String, Boolean> sometimes = new LinkedHashMap<>();
     final Set<Fault> declaredFaults = EnumSet.noneOf(Fault.class);
@@ -28,53 +30,52 @@ public final class Trace {
     @Nullable
     Violation violation;
 
-    Trace() {}
-
-    /** The steps up to the violation. Of an endless run: the way into the loop, and one turn of it. */
+    @Override
     public List<Step> steps() {
         return entries.stream().map(Entry::toStep).toList();
     }
 
-    /** The choice behind each of {@link #steps}. */
+    @Override
     public List<Choice> choices() {
         return entries.stream().map(entry -> entry.choice).toList();
     }
 
-    /** The choices that make {@link Replay} repeat this run. */
+    @Override
     public List<Choice> schedule() {
         return List.copyOf(schedule);
     }
 
+    @Override
     public @Nullable Violation violation() {
         return violation;
     }
 
-    /** What could have happened next, if the run was detailed and cut short. The default choice is first. */
+    @Override
     public List<Option> options() {
         return List.copyOf(options);
     }
 
-    /** The world before the first step, if the run was detailed. */
+    @Override
     public State start() {
         return start;
     }
 
-    /** The names of the invariants that were checked. */
+    @Override
     public List<String> invariants() {
         return invariants;
     }
 
-    /** Each {@code sometimes} condition, and whether this run saw it. */
+    @Override
     public Map<String, Boolean> sometimes() {
         return Collections.unmodifiableMap(sometimes);
     }
 
-    /** The faults that the scenario or one of its nodes allows. */
+    @Override
     public Set<Fault> declaredFaults() {
         return Collections.unmodifiableSet(declaredFaults);
     }
 
-    /** What a reader must know about how far the verdict carries. */
+    @Override
     public Set<String> remarks() {
         return Collections.unmodifiableSet(remarks);
     }

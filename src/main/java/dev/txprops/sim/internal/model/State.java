@@ -1,10 +1,10 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 import java.util.List;
 
 /** The world between two steps: committed data, and what is held. */
 public record State(List<Table> tables, List<Hold> holds) {
-    static final State UNKNOWN = new State(List.of(), List.of());
+    public static final State UNKNOWN = new State(List.of(), List.of());
 
     /** A SQL table, the keys of a key-value store, the effects received, or a history. */
     public record Table(String store, String name, List<String> columns, List<List<String>> rows) {}

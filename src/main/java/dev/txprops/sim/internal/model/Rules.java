@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 import dev.txprops.sim.Fault;
 import java.util.Set;
@@ -36,7 +36,7 @@ public record Rules(
         return new Rules(faults, maxFaults, stepLimit, invariant, seen);
     }
 
-    public Rules having(Predicate<String> seen) {
+    public Rules ignoringSeen(Predicate<String> seen) {
         return new Rules(faults, maxFaults, stepLimit, invariant, seen);
     }
 }

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal;
+package dev.txprops.sim.internal.model;
 
 /**
  * One thing that could happen next, under a name that is the same in every run.

@@ -1,0 +1,43 @@
+package dev.txprops.sim.internal.model;
+
+import dev.txprops.sim.Fault;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What happened in one run. Text is built only when asked for, as most runs are never read. */
+public interface Trace {
+    /** A choice that was open where a detailed run was cut short. */
+    record Option(Choice choice, String description) {}
+
+    /** The steps up to the violation. Of an endless run: the way into the loop, and one turn of it. */
+    List<Step> steps();
+
+    /** The choice behind each of {@link #steps}. */
+    List<Choice> choices();
+
+    /** The choices that make {@link Replay} repeat this run. */
+    List<Choice> schedule();
+
+    @Nullable
+    Violation violation();
+
+    /** What could have happened next, if the run was detailed and cut short. The default choice is first. */
+    List<Option> options();
+
+    /** The world before the first step, if the run was detailed. */
+    State start();
+
+    /** The names of the invariants that were checked. */
+    List<String> invariants();
+
+    /** Each {@code sometimes} condition, and whether this run saw it. */
+    Map<String, Boolean> sometimes();
+
+    /** The faults that the scenario or one of its nodes allows. */
+    Set<Fault> declaredFaults();
+
+    /** What a reader must know about how far the verdict carries. */
+    Set<String> remarks();
+}
