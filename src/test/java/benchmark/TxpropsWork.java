@@ -3,7 +3,7 @@ package benchmark;
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
 import dev.txprops.protocol.watch.Borrower;
-import dev.txprops.search.internal.RandomScheduler;
+import dev.txprops.search.internal.random.RandomScheduler;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Simulator;

@@ -21,7 +21,7 @@ import dev.txprops.protocol.watch.Borrower;
 import dev.txprops.protocol.watch.Outcome;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
-import dev.txprops.search.internal.RandomSearch;
+import dev.txprops.search.internal.random.RandomSearch;
 import dev.txprops.sim.Fault;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import dev.txprops.report.internal.Finding;
 import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;
-import dev.txprops.search.internal.RandomSearch;
+import dev.txprops.search.internal.random.RandomSearch;
 import dev.txprops.sim.Inconclusive;
 import java.util.ArrayList;
 import java.util.List;

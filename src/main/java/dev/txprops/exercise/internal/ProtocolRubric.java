@@ -3,7 +3,7 @@ package dev.txprops.exercise.internal;
 import dev.txprops.exercise.Exercise;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.report.internal.Plain;
-import dev.txprops.search.internal.RandomSearch;
+import dev.txprops.search.internal.random.RandomSearch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,13 +1,13 @@
 package dev.txprops.jqwik.internal;
 
 import dev.txprops.report.internal.Finding;
-import dev.txprops.search.internal.Exhaustive;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
-import dev.txprops.search.internal.RandomSearch;
-import dev.txprops.search.internal.Shrinker;
 import dev.txprops.search.internal.Tally;
 import dev.txprops.search.internal.Workload;
+import dev.txprops.search.internal.exhaustive.Exhaustive;
+import dev.txprops.search.internal.random.RandomSearch;
+import dev.txprops.search.internal.shrink.Shrinker;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import java.util.ArrayList;

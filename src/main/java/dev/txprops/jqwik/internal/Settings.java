@@ -1,8 +1,8 @@
 package dev.txprops.jqwik.internal;
 
 import dev.txprops.jqwik.Search;
-import dev.txprops.search.internal.Exhaustive;
-import dev.txprops.search.internal.RandomSearch;
+import dev.txprops.search.internal.exhaustive.Exhaustive;
+import dev.txprops.search.internal.random.RandomSearch;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.search.internal.Essentials;
-import dev.txprops.search.internal.Essentials.Ingredient;
-import dev.txprops.search.internal.Essentials.Need;
 import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.shrink.Essentials;
+import dev.txprops.search.internal.shrink.Essentials.Ingredient;
+import dev.txprops.search.internal.shrink.Essentials.Need;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Violation;

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Every search rests on this: the same workload and choices give the same run. */
-final class Determinism {
+public final class Determinism {
     private Determinism() {}
 
     /** Throws unless {@code second}, which replayed the choices of {@code first}, did the same. */
-    static void require(Trace first, Trace second) {
+    public static void require(Trace first, Trace second) {
         List<String> once = lines(first);
         List<String> again = lines(second);
         for (int i = 0; i < Math.min(once.size(), again.size()); i++) {

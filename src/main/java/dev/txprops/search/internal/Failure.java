@@ -16,7 +16,7 @@ public record Failure(Workload workload, Trace trace, Violation violation, Size 
         return violation.invariant();
     }
 
-    boolean isEndless() {
+    public boolean isEndless() {
         return violation.loopLength() > 0;
     }
 }

@@ -34,7 +34,7 @@ public final class Tally {
         addNames(trace.sometimes(), trace.invariants(), trace.remarks());
     }
 
-    void add(Tally other) {
+    public void add(Tally other) {
         runs += other.runs;
         other.faults.forEach((fault, count) -> faults.merge(fault, count, Long::sum));
         addNames(other.sometimes, other.invariants, other.remarks);

@@ -1,4 +1,4 @@
-/** Many runs: random search, exhaustive search and shrinking. */
+/** What the random search, the exhaustive search and the shrinker share: what they run, and what they find. */
 @NullMarked
 package dev.txprops.search.internal;
 

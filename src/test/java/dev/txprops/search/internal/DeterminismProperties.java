@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.search.internal.random.RandomScheduler;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Trace;

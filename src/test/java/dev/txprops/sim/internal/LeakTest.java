@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.search.internal.RandomScheduler;
+import dev.txprops.search.internal.random.RandomScheduler;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

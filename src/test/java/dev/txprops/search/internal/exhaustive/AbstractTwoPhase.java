@@ -1,4 +1,4 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.exhaustive;
 
 import dev.txprops.sim.History;
 import dev.txprops.sim.Node;

@@ -1,4 +1,4 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +7,8 @@ import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
 import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Tally;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
 import java.util.LinkedHashSet;

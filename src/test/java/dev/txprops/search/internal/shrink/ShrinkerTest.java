@@ -1,4 +1,4 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.shrink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +7,10 @@ import dev.txprops.jqwik.internal.Definition;
 import dev.txprops.jqwik.internal.Registry;
 import dev.txprops.jqwik.internal.Settings;
 import dev.txprops.report.internal.Finding;
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.search.internal.random.RandomSearch;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;

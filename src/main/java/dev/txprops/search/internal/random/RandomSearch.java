@@ -1,5 +1,10 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.random;
 
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Subject;
+import dev.txprops.search.internal.Tally;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.internal.Simulator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,15 +1,17 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.shrink;
 
-import static dev.txprops.search.internal.Essentials.Need.ESSENTIAL;
-import static dev.txprops.search.internal.Essentials.Need.FORCED;
-import static dev.txprops.search.internal.Essentials.Need.INCIDENTAL;
+import static dev.txprops.search.internal.shrink.Essentials.Need.ESSENTIAL;
+import static dev.txprops.search.internal.shrink.Essentials.Need.FORCED;
+import static dev.txprops.search.internal.shrink.Essentials.Need.INCIDENTAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
 import dev.txprops.report.internal.Finding;
 import dev.txprops.report.internal.Findings;
-import dev.txprops.search.internal.Essentials.Ingredient;
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.search.internal.shrink.Essentials.Ingredient;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.internal.Simulator;

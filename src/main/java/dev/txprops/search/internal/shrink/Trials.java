@@ -1,5 +1,10 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.shrink;
 
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.search.internal.random.RandomScheduler;
+import dev.txprops.search.internal.random.RandomSearch;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;

@@ -1,9 +1,11 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.exhaustive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Simulator;

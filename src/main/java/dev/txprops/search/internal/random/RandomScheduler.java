@@ -1,4 +1,4 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.random;
 
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;

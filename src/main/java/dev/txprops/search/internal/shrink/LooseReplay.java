@@ -1,4 +1,4 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.shrink;
 
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;

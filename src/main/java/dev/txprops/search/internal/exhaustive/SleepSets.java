@@ -1,5 +1,6 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.exhaustive;
 
+import dev.txprops.search.internal.Determinism;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Footprint;
 import dev.txprops.sim.internal.model.Move;

@@ -1,5 +1,6 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.shrink;
 
+import dev.txprops.search.internal.Failure;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;

@@ -1,10 +1,12 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.exhaustive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.Sql;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Keys;

@@ -1,5 +1,8 @@
-package dev.txprops.search.internal;
+package dev.txprops.search.internal.exhaustive;
 
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Rules;
 import java.util.Optional;
