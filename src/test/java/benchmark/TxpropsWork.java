@@ -1,8 +1,8 @@
 package benchmark;
 
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.check.internal.Definition;
 import dev.txprops.protocol.watch.Borrower;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.random.RandomScheduler;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.World;
@@ -33,7 +33,7 @@ final class TxpropsWork {
 
     /** One loan and two participants, with all six faults, all four invariants and the usual scheduler. */
     static void twoPhase() {
-        Definition<?> durable = Registry.load(null).named("two-phase/durable");
+        Definition durable = Registry.load(null).named("two-phase/durable");
         SplittableRandom random = new SplittableRandom(0);
         repeat(durable.smallWorkloads().get(0).wiring(), durable.rules(), () -> new RandomScheduler(random.nextLong()));
     }

@@ -2,12 +2,12 @@ package owncode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.jqwik.internal.Verdict;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.sim.Block;

@@ -8,12 +8,12 @@ import static owncode.Checks.counterexample;
 import static owncode.Checks.holds;
 import static owncode.Checks.oneLine;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Settings;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.Progress;
 import java.io.File;
 import java.io.IOException;
@@ -77,7 +77,7 @@ class TutorialTest {
     @Test
     void everySeedShrinksToTheTutorialsStory(@TempDir Path project) throws IOException {
         Tutorial.copy(Tutorial.PROJECT, project, "src");
-        Definition<?> buggy = Definition.of(compiled(project, "buggy"));
+        Definition buggy = Definition.of(compiled(project, "buggy"));
         for (int seed = 0; seed < 20; seed++) {
             Checked checked = Checker.check(buggy, Settings.defaults().withSeed(seed), Progress.SILENT);
             assertThat(oneLine(Checks.told(checked))).as("seed %d", seed).startsWith(oneLine(Tutorial.story()));
@@ -95,9 +95,8 @@ class TutorialTest {
                 .forEach(arguments::add);
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .isZero();
-        List<Definition<?>> found = Registry.load(classes + File.pathSeparator + project.resolve("src/test/resources"))
-                .select(List.of());
-        assertThat(found).map(Definition::name).containsExactly("shop/checkout");
-        return found.get(0);
+        Registry found = Registry.load(classes + File.pathSeparator + project.resolve("src/test/resources"));
+        assertThat(found.select(List.of())).map(Definition::name).containsExactly("shop/checkout");
+        return found.scenario("shop/checkout");
     }
 }

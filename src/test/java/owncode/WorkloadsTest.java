@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static owncode.Checks.check;
 import static owncode.Checks.diagnosis;
 
+import dev.txprops.check.internal.Checked;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checked;
 import dev.txprops.sim.Effects;
 import dev.txprops.sim.World;
 import java.math.BigDecimal;

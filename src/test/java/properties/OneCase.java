@@ -2,8 +2,8 @@ package properties;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.report.internal.Token;
+import dev.txprops.check.internal.Token;
+import dev.txprops.registry.internal.Registry;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -17,6 +17,6 @@ class OneCase {
         assertThat(pasted)
                 .as("-Dtxprops.replay, a counterexample file or a case from a log")
                 .isNotNull();
-        Registry.load(null).named(Token.read(pasted).scenario()).check();
+        Registry.load(null).scenario(Token.read(pasted).scenario()).check();
     }
 }

@@ -7,7 +7,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("dev.txprops");
 
     @ParameterizedTest(name = "{0} may use {1}")
@@ -24,8 +23,9 @@ class ArchitectureTest {
         "protocol, port",
         "sim, port",
         "search, sim",
-        "report, sim search",
-        "jqwik, sim search report",
+        "check, io sim search",
+        "report, io sim search check",
+        "jqwik, io sim search check report",
         "catalogue, port protocol sim jqwik"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {

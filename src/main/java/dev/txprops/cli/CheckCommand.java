@@ -1,10 +1,10 @@
 package dev.txprops.cli;
 
-import dev.txprops.jqwik.internal.Campaign;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.check.internal.Campaign;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.SafeFiles;
 import dev.txprops.report.internal.Reports;
-import dev.txprops.report.internal.SafeFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -94,7 +94,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = settings();
         Duration soak = time == null ? null : duration(time);
-        List<Definition<?>> selected = scenarios.registry().select(names);
+        List<Definition> selected = scenarios.registry().select(names);
         SafeFiles.requireWritable(out);
         try (Terminal terminal = new Terminal(soak)) {
             CheckReport report = new CheckReport(output, terminal, selected, settings.seed(), out, scenarios.classPath);

@@ -1,14 +1,14 @@
 package dev.txprops.cli;
 
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Verdict;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Token;
+import dev.txprops.check.internal.Verdict;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
-import dev.txprops.report.internal.Token;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class CheckReport {
     CheckReport(
             Output output,
             Terminal terminal,
-            List<Definition<?>> scenarios,
+            List<Definition> scenarios,
             long seed,
             Path folder,
             @Nullable String classPath) {
@@ -55,7 +55,7 @@ final class CheckReport {
                 table.row(mark, checked.scenario().name(), checked.verdict().toString(), checked.gist());
         terminal.clear();
         output.text(Terminal.coloured(mark, checked.isAsExpected()) + row.substring(mark.length()));
-        checked.notes().forEach(note -> output.text(Plain.paragraph("       ", note)));
+        checked.notes().forEach(note -> output.text(PlainText.paragraph("       ", note)));
         if (finding != null && file != null && (alone || !checked.isAsExpected())) {
             output.text(
                     "\n" + Story.of(finding) + "\n\n" + Reports.saved(file) + "\nReplay: " + replay(file.toString()));
@@ -79,17 +79,17 @@ final class CheckReport {
         long unexpected = all.size() - asExpected - inconclusive;
         terminal.clear();
         if (!alone || terminal.cancelled()) {
-            output.text(
-                    "\n" + (terminal.cancelled() ? "Interrupted. " : "") + Plain.count(all.size(), "scenario") + ", "
-                            + Plain.count(all.stream().mapToLong(Checked::runs).sum(), "run") + ": " + asExpected
-                            + " as expected"
-                            + (unexpected > 0 ? ", " + unexpected + " not" : "")
-                            + (inconclusive > 0 ? ", " + inconclusive + " inconclusive." : "."));
+            output.text("\n" + (terminal.cancelled() ? "Interrupted. " : "") + PlainText.count(all.size(), "scenario")
+                    + ", "
+                    + PlainText.count(all.stream().mapToLong(Checked::runs).sum(), "run") + ": " + asExpected
+                    + " as expected"
+                    + (unexpected > 0 ? ", " + unexpected + " not" : "")
+                    + (inconclusive > 0 ? ", " + inconclusive + " inconclusive." : "."));
             all.stream()
                     .filter(checked -> checked.finding() != null)
                     .findFirst()
                     .ifPresent(first -> output.text("The counterexamples and their pages are in "
-                            + Plain.line(folder.toString()) + ". To read one:\n  "
+                            + PlainText.line(folder.toString()) + ". To read one:\n  "
                             + replay(folder.resolve(CounterexampleFile.stem(
                                                     first.scenario().name()) + ".json")
                                     .toString())));

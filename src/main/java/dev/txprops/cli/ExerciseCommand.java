@@ -1,11 +1,11 @@
 package dev.txprops.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.txprops.exercise.internal.Assignment;
 import dev.txprops.exercise.internal.Course;
 import dev.txprops.exercise.internal.Grade;
-import dev.txprops.exercise.internal.Task;
 import dev.txprops.exercise.internal.Workbook;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +46,7 @@ final class ExerciseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Task chosen = number == null ? null : Course.task(number);
+        Assignment chosen = number == null ? null : Course.task(number);
         Workbook workbook = new Workbook(folder);
         if (hint) {
             return hint(
@@ -61,7 +61,7 @@ final class ExerciseCommand implements Callable<Integer> {
     }
 
     private int list(Workbook workbook) {
-        for (Task task : Course.TASKS) {
+        for (Assignment task : Course.TASKS) {
             output.text(String.format(
                     Locale.ROOT,
                     "%2d  %-6s  %-9s  %-24s  %-25s  %3d min",
@@ -81,7 +81,7 @@ final class ExerciseCommand implements Callable<Integer> {
         return Main.AS_EXPECTED;
     }
 
-    private int grade(Workbook workbook, Task task) {
+    private int grade(Workbook workbook, Assignment task) {
         Grade grade = workbook.grade(task);
         output.text(grade.text() + "\n\n"
                 + (grade.solved()
@@ -91,12 +91,12 @@ final class ExerciseCommand implements Callable<Integer> {
         return grade.solved() ? Main.AS_EXPECTED : Main.UNEXPECTED;
     }
 
-    private int hint(Workbook workbook, Task task) {
+    private int hint(Workbook workbook, Assignment task) {
         List<String> revealed = workbook.revealHint(task);
         int all = workbook.hints(task).size();
         output.text("Exercise " + task.number + ", " + task.title + (all == 0 ? ": its file has no hints" : ""));
         for (int i = 0; i < revealed.size(); i++) {
-            output.text("\n" + Plain.paragraph("Hint " + (i + 1) + " of " + all + ": ", revealed.get(i)));
+            output.text("\n" + PlainText.paragraph("Hint " + (i + 1) + " of " + all + ": ", revealed.get(i)));
         }
         output.json(Map.of("exercises", List.of(entry(workbook, task, null, revealed))));
         return Main.AS_EXPECTED;
@@ -111,11 +111,12 @@ final class ExerciseCommand implements Callable<Integer> {
                         .orElse("");
     }
 
-    private static Optional<Task> next(Workbook workbook) {
+    private static Optional<Assignment> next(Workbook workbook) {
         return Course.TASKS.stream().filter(task -> !workbook.isSolved(task)).findFirst();
     }
 
-    private static Entry entry(Workbook workbook, Task task, @Nullable String grade, @Nullable List<String> hints) {
+    private static Entry entry(
+            Workbook workbook, Assignment task, @Nullable String grade, @Nullable List<String> hints) {
         return new Entry(
                 task.number,
                 task.title,

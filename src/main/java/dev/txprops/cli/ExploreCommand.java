@@ -1,8 +1,8 @@
 package dev.txprops.cli;
 
-import dev.txprops.report.internal.Counterexample;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Finding;
 import dev.txprops.report.internal.Explorer;
-import dev.txprops.report.internal.Finding;
 import dev.txprops.sim.internal.Simulator;
 import java.io.BufferedReader;
 import java.io.IOException;

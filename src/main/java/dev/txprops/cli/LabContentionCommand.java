@@ -3,7 +3,7 @@ package dev.txprops.cli;
 import dev.txprops.lab.internal.Contention;
 import dev.txprops.lab.internal.Contention.Row;
 import dev.txprops.lab.internal.Contention.Scheme;
-import dev.txprops.lab.internal.Contention.Settings;
+import dev.txprops.lab.internal.Contention.Setup;
 import dev.txprops.lab.internal.ContentionText;
 import java.io.IOException;
 import java.util.List;
@@ -33,38 +33,38 @@ final class LabContentionCommand implements Callable<Integer> {
         Scheme scheme;
 
         @Option(names = "--clients", paramLabel = "N", description = "Clients, up to 10,000 (default: 16).")
-        int clients = Settings.DEFAULT.clients();
+        int clients = Setup.DEFAULT.clients();
 
         @Option(names = "--branches", paramLabel = "N", description = "Counters that they share (default: 6).")
-        int branches = Settings.DEFAULT.branches();
+        int branches = Setup.DEFAULT.branches();
 
         @Option(
                 names = "--limit",
                 paramLabel = "N",
                 description = "The limit of a counter, which starts at 10 (default: 20).")
-        int limit = Settings.DEFAULT.limit();
+        int limit = Setup.DEFAULT.limit();
 
         @Option(names = "--jobs", paramLabel = "N", description = "Borrows and returns for each client (default: 30).")
-        int jobs = Settings.DEFAULT.jobs();
+        int jobs = Setup.DEFAULT.jobs();
 
         @Option(names = "--think", paramLabel = "TICKS", description = "From a read to its write (default: 3).")
-        int think = Settings.DEFAULT.think();
+        int think = Setup.DEFAULT.think();
 
         @Option(
                 names = "--block",
                 paramLabel = "TICKS",
                 description = "The length of a MULTI..EXEC block (default: 4).")
-        int block = Settings.DEFAULT.block();
+        int block = Setup.DEFAULT.block();
 
         @Option(
                 names = "--seed",
                 paramLabel = "N",
                 description = "Draws the jobs; 0 to 4294967295 (default: 20260731).")
-        long seed = Settings.DEFAULT.seed();
+        long seed = Setup.DEFAULT.seed();
 
-        Stream<Settings> settings() {
+        Stream<Setup> settings() {
             return (scheme == null ? Stream.of(Scheme.values()) : Stream.of(scheme))
-                    .map(each -> new Settings(each, clients, branches, limit, jobs, think, block, seed));
+                    .map(each -> new Setup(each, clients, branches, limit, jobs, think, block, seed));
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.txprops.cli;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.lockwindow.LockWindow;
 import dev.txprops.lab.internal.lockwindow.LockWindowText;
 import dev.txprops.lab.internal.lockwindow.Trial;
 import dev.txprops.lab.internal.lockwindow.Trial.Crash;
 import dev.txprops.lab.internal.lockwindow.Trial.Mode;
 import dev.txprops.lab.internal.lockwindow.Trial.Vote;
-import dev.txprops.report.internal.Plain;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +84,7 @@ final class LabLockWindowCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         List<Trial> trials = options == null ? Trial.standard() : options.trials();
-        output.text("Running " + Plain.count(trials.size(), "loan") + " between real processes...\n");
+        output.text("Running " + PlainText.count(trials.size(), "loan") + " between real processes...\n");
         List<LockWindow.Row> rows = LockWindow.run(trials);
         output.text(LockWindowText.of(rows));
         output.json(Map.of("rows", rows));

@@ -1,6 +1,6 @@
 package dev.txprops.cli;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -67,7 +67,7 @@ public final class Main {
     }
 
     private static int fail(CommandLine command, String message, int exitCode) {
-        command.getErr().println("txprops: " + Plain.text(message));
+        command.getErr().println("txprops: " + PlainText.text(message));
         command.getErr().flush();
         return exitCode;
     }

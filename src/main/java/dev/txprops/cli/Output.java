@@ -1,6 +1,6 @@
 package dev.txprops.cli;
 
-import dev.txprops.report.internal.Json;
+import dev.txprops.io.internal.Json;
 import java.io.PrintWriter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

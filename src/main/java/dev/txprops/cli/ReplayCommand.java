@@ -1,11 +1,11 @@
 package dev.txprops.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.Json;
 import dev.txprops.lab.internal.redis.RedisReplay;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Json;
 import dev.txprops.report.internal.Story;
 import dev.txprops.sim.internal.Simulator;
 import java.io.File;
@@ -42,7 +42,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Counterexample saved = scenarios.counterexample(source);
-        Definition<?> scenario = scenarios.of(saved);
+        Definition scenario = scenarios.of(saved);
         long start = System.nanoTime();
         RedisReplay real = server == null ? null : RedisReplay.play(scenario, saved, server);
         Finding finding = real == null ? simulate(scenario, saved) : real.finding();
@@ -56,7 +56,7 @@ final class ReplayCommand implements Callable<Integer> {
         return finding.recurs() ? Main.AS_EXPECTED : Main.UNEXPECTED;
     }
 
-    private static Finding simulate(Definition<?> scenario, Counterexample saved) {
+    private static Finding simulate(Definition scenario, Counterexample saved) {
         try (Simulator simulator = new Simulator()) {
             return scenario.replay(simulator, saved);
         }

@@ -1,12 +1,12 @@
 package dev.txprops.cli;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.gallery.internal.Gallery;
 import dev.txprops.gallery.internal.GalleryFolder;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Verdict;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Reports;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Definition<?>> all = scenarios.registry().select(List.of());
+        List<Definition> all = scenarios.registry().select(List.of());
         GalleryFolder folder = new GalleryFolder(out);
         folder.requireWritable();
         Table table = new Table(all.stream().map(Definition::name).toList(), 9);
@@ -46,7 +46,7 @@ final class ReportCommand implements Callable<Integer> {
                 results.stream().filter(checked -> !checked.isAsExpected()).toList();
         if (wrong.isEmpty()) {
             folder.write(Gallery.of(results));
-            output.text("\nOpen " + Plain.line(out.resolve("index.html").toString()));
+            output.text("\nOpen " + PlainText.line(out.resolve("index.html").toString()));
         } else {
             output.text(
                     "\nNothing was written, as a verdict is not the expected one. To see why:\n  " + Reports.command()

@@ -1,9 +1,9 @@
 package dev.txprops.cli;
 
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Verdict;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.search.internal.Size;
 import dev.txprops.sim.internal.model.Violation;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ record ResultJson(
                 coverage);
     }
 
-    static ResultJson ofReplay(Definition<?> scenario, Finding finding, long millis, @Nullable String file) {
+    static ResultJson ofReplay(Definition scenario, Finding finding, long millis, @Nullable String file) {
         CounterexampleJson counterexample = of(finding, file);
         List<String> notes = finding.departure() == 0
                 ? List.of()

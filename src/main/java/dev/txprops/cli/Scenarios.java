@@ -1,15 +1,15 @@
 package dev.txprops.cli;
 
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.jqwik.internal.Verdict;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.check.internal.Token;
+import dev.txprops.check.internal.Verdict;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.report.internal.Reports;
-import dev.txprops.report.internal.Token;
 import dev.txprops.search.internal.Progress;
 import java.io.File;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ final class Scenarios {
     }
 
     /** Nobody mistypes the name in a saved file, so a missing scenario is most likely the user's own. */
-    Definition<?> of(Counterexample saved) {
+    Definition of(Counterexample saved) {
         Registry known = registry();
         try {
             return known.named(saved.scenario());
@@ -54,7 +54,7 @@ final class Scenarios {
                 || (!registry().has(fileOrName) && new File(fileOrName).exists())) {
             return Token.read(fileOrName);
         }
-        Definition<?> scenario = registry().named(fileOrName);
+        Definition scenario = registry().named(fileOrName);
         return Stream.of(Reports.defaultFolder(), Reports.GALLERY)
                 .map(folder -> folder.resolve(CounterexampleFile.stem(scenario.name()) + ".json"))
                 .filter(Files::exists)
@@ -63,7 +63,7 @@ final class Scenarios {
                 .orElseGet(() -> search(scenario));
     }
 
-    private static Counterexample search(Definition<?> scenario) {
+    private static Counterexample search(Definition scenario) {
         Finding finding = scenario.expected() == Verdict.HOLDS
                 ? null
                 : Checker.check(scenario, Settings.defaults().withSeed(0), Progress.SILENT)

@@ -1,6 +1,6 @@
 package dev.txprops.cli;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import java.util.List;
 
 /** Lines up a scenario's name, one word about it, and text that may wrap. */
@@ -18,6 +18,6 @@ final class Table {
 
     String row(String mark, String name, String word, String text) {
         String head = ("%s%-" + nameWidth + "s  %-" + wordWidth + "s  ").formatted(mark, name, word);
-        return String.join("\n", Plain.wrap("", mark.length() + nameWidth + wordWidth + 4, head + text));
+        return String.join("\n", PlainText.wrap("", mark.length() + nameWidth + wordWidth + 4, head + text));
     }
 }

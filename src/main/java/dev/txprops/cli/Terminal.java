@@ -1,6 +1,6 @@
 package dev.txprops.cli;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Progress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +38,7 @@ final class Terminal implements Progress, AutoCloseable {
             drawn = now;
             int done = time == null ? 0 : (int) Math.min(BAR, (double) BAR * (now - start) / time.toNanos());
             String bar = time == null ? "" : "[" + "#".repeat(done) + ".".repeat(BAR - done) + "] ";
-            System.err.print("\r\033[K" + bar + Plain.count(runs, "run"));
+            System.err.print("\r\033[K" + bar + PlainText.count(runs, "run"));
         }
     }
 

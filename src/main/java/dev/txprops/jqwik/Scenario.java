@@ -1,6 +1,6 @@
 package dev.txprops.jqwik;
 
-import dev.txprops.jqwik.internal.Definition;
+import dev.txprops.jqwik.internal.JqwikScenario;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
@@ -33,7 +33,7 @@ public interface Scenario<W> {
      * @return a scenario with no faults, which is expected to hold
      */
     static <W> Scenario<W> of(String name, Class<W> type, Arbitrary<W> workloads, BiConsumer<World, W> wiring) {
-        return Definition.create(name, type, null, workloads, wiring);
+        return JqwikScenario.create(name, type, null, workloads, wiring);
     }
 
     /**
@@ -48,7 +48,7 @@ public interface Scenario<W> {
      */
     static <E> Scenario<List<E>> ofList(
             String name, Class<E> elementType, Arbitrary<List<E>> workloads, BiConsumer<World, List<E>> wiring) {
-        return Definition.create(name, List.class, elementType, workloads, wiring);
+        return JqwikScenario.create(name, List.class, elementType, workloads, wiring);
     }
 
     /**

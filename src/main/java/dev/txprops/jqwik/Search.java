@@ -1,12 +1,13 @@
 package dev.txprops.jqwik;
 
-import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.jqwik.internal.SearchSettings;
 
 /** How {@link Scenario#check(Search)} searches. It is immutable. Only txprops implements this interface. */
 public interface Search {
     /** {@return generated runs from a fresh seed, on every core} */
     static Search random() {
-        return Settings.defaults();
+        return new SearchSettings(Settings.defaults());
     }
 
     /**
@@ -17,7 +18,7 @@ public interface Search {
      * @return the search
      */
     static Search exhaustive(int faults) {
-        return Settings.defaults().withExhaustive(faults);
+        return new SearchSettings(Settings.defaults().withExhaustive(faults));
     }
 
     /**

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.jqwik.Result;
 import dev.txprops.jqwik.Search;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.registry.internal.Registry;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,7 +22,7 @@ class SearchedToTheEndTest {
             })
     void holdsInEveryRun(String name, String workload) {
         Result result =
-                Registry.load(null).named(name).check(Search.exhaustive(1).withSeed(0));
+                Registry.load(null).scenario(name).check(Search.exhaustive(1).withSeed(0));
 
         assertThat(result.searchedToTheEnd()).as(result.toString()).isTrue();
         assertThat(result.toString().replaceAll("\\s+", " ")).contains(workload);

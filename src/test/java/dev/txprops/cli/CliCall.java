@@ -3,7 +3,7 @@ package dev.txprops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.txprops.report.internal.Json;
+import dev.txprops.io.internal.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

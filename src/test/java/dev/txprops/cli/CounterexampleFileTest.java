@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Json;
-import dev.txprops.report.internal.Token;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Token;
+import dev.txprops.io.internal.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.txprops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -86,7 +86,7 @@ class LabCommandTest {
     void theManualShowsTheTablesAsTheyPrint(String lab) throws IOException {
         List<String> printed = CliCall.lab(lab).out().lines().toList();
 
-        assertThat(printed).allMatch(line -> line.length() <= Plain.WIDTH);
+        assertThat(printed).allMatch(line -> line.length() <= PlainText.WIDTH);
         assertThat(Files.readAllLines(Path.of("docs", "labs.md")))
                 .containsSubsequence(
                         printed.stream().filter(line -> line.startsWith("  ")).toList());

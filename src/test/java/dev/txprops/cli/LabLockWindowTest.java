@@ -2,7 +2,7 @@ package dev.txprops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -92,7 +92,7 @@ class LabLockWindowTest {
                         "which votes no",
                         "service-3: 0 in doubt",
                         "Outcome: aborted.");
-        assertThat(call.out().lines()).allMatch(line -> line.length() <= Plain.WIDTH);
+        assertThat(call.out().lines()).allMatch(line -> line.length() <= PlainText.WIDTH);
         assertThat(ProcessHandle.current().descendants())
                 .noneMatch(process -> process.info().commandLine().orElse("").contains("txprops-lab-"));
     }

@@ -2,10 +2,10 @@ package dev.txprops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;

@@ -3,8 +3,8 @@ package dev.txprops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.io.internal.Json;
 import dev.txprops.lab.internal.redis.RedisServer;
-import dev.txprops.report.internal.Json;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,12 +1,12 @@
 package dev.txprops.exercise.internal;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.random.RandomSearch;
@@ -50,12 +50,12 @@ final class Examiner {
     }
 
     void mark(String mark, String subject) {
-        marks.add(Plain.paragraph("  %-8s".formatted(mark), subject));
+        marks.add(PlainText.paragraph("  %-8s".formatted(mark), subject));
     }
 
     /** The marks so far, the conclusion, and any stories that show it. */
     Grade conclude(boolean solved, String conclusion, String... stories) {
-        List<String> parts = new ArrayList<>(List.of(String.join("\n", marks), Plain.paragraph("", conclusion)));
+        List<String> parts = new ArrayList<>(List.of(String.join("\n", marks), PlainText.paragraph("", conclusion)));
         parts.addAll(List.of(stories));
         return new Grade(solved, String.join("\n\n", parts).stripTrailing());
     }

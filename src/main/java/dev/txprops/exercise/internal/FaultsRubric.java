@@ -1,8 +1,8 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.sim.Fault;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exe
                 examiner.mark(
                         "MISSED",
                         "\"%s\" holds in %s with the fault \"%s\""
-                                .formatted(suspect.name(), Plain.count(tries, "run"), fault));
+                                .formatted(suspect.name(), PlainText.count(tries, "run"), fault));
             } else {
                 examiner.mark("caught", "\"%s\" breaks with the fault \"%s\"".formatted(suspect.name(), fault));
                 exposed.add(suspect.withFaults(fault));

@@ -1,10 +1,11 @@
 package dev.txprops.exercise.internal;
 
+import dev.txprops.check.internal.Definition;
 import dev.txprops.exercise.Exercise;
+import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.report.internal.Json;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ record GeneratorRubric<W>(
         if (!missed.isEmpty()) {
             return examiner.conclude(
                     false,
-                    score + ". This run is wrong, and in " + Plain.count(tries, "run")
+                    score + ". This run is wrong, and in " + PlainText.count(tries, "run")
                             + " your generator led to nothing like it:",
                     examiner.story(onItsSmallWorkloads(missed.get(0)), 50_000));
         }
@@ -63,7 +64,7 @@ record GeneratorRubric<W>(
                 ? examiner.conclude(true, score + ", with no false alarm.")
                 : examiner.conclude(
                         false,
-                        score + ", but with only " + Plain.count(distinct, "different workload")
+                        score + ", but with only " + PlainText.count(distinct, "different workload")
                                 + ". Examples find the bugs that you already know: generate at least "
                                 + FEWEST_DISTINCT + ".");
     }
@@ -86,20 +87,22 @@ record GeneratorRubric<W>(
 
     /** The same scenario on these workloads alone, under every invariant: some workloads lack the named one. */
     private Scenario<W> fed(Scenario<W> scenario, Arbitrary<W> workloads, Set<W> seen) {
-        Definition<?> original = Definition.of(scenario);
+        Definition original = Definition.of(scenario);
         Arbitrary<W> bounded = workloads.map(workload -> {
             if (!allowed.test(workload)) {
                 throw new Inconclusive("your generator made a workload outside the bounds: " + bounds);
             }
             return workload;
         });
-        return Definition.create(scenario.name(), type, null, bounded, (world, workload) -> {
+        return Scenario.of(scenario.name(), type, bounded, (world, workload) -> {
                     seen.add(workload);
                     original.workloads()
                             .read(Json.MAPPER.valueToTree(workload))
                             .wiring()
                             .accept(world);
                 })
-                .with(original.rules().checking(null));
+                .withFaults(original.bounds().faults().toArray(Fault[]::new))
+                .withMaxFaults(original.bounds().maxFaults())
+                .withStepLimit(original.bounds().stepLimit());
     }
 }

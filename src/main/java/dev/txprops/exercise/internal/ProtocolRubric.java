@@ -1,8 +1,8 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.search.internal.random.RandomSearch;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ record ProtocolRubric<A extends Exercise>(Function<A, List<Trial>> trials) imple
                 examiner.mark("IDLE", trial.scenario.name());
                 return examiner.conclude(false, "Your protocol does too little: " + shortfall.get() + ".");
             }
-            examiner.mark("ok", trial.scenario.name() + " (" + Plain.count(trial.tries, "run") + ")");
+            examiner.mark("ok", trial.scenario.name() + " (" + PlainText.count(trial.tries, "run") + ")");
         }
         return examiner.conclude(true, "Your protocol does its work and keeps every invariant.");
     }

@@ -14,8 +14,8 @@ import dev.txprops.exercise.TryConfirmCancel.Shelf;
 import dev.txprops.exercise.TryConfirmCancel.Town;
 import dev.txprops.exercise.internal.InvariantsRubric.When;
 import dev.txprops.exercise.internal.ProtocolRubric.Trial;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.port.Sql;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
@@ -43,7 +43,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
     record Demand(int orders, List<Integer> copies) {
         @Override
         public String toString() {
-            return Plain.count(orders, "order") + "; the branches have " + copies + " copies";
+            return PlainText.count(orders, "order") + "; the branches have " + copies + " copies";
         }
     }
 

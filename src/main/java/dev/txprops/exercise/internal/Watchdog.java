@@ -1,6 +1,6 @@
 package dev.txprops.exercise.internal;
 
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
@@ -72,8 +72,8 @@ record Watchdog(Class<?> learner, Examiner examiner) {
             cause = cause.getCause();
         }
         return cause instanceof Inconclusive
-                ? Plain.paragraph("", "There is no grade, because " + cause.getMessage())
-                : Plain.paragraph("", "Your code threw " + cause) + where(cause.getStackTrace());
+                ? PlainText.paragraph("", "There is no grade, because " + cause.getMessage())
+                : PlainText.paragraph("", "Your code threw " + cause) + where(cause.getStackTrace());
     }
 
     /** The learner's innermost frames, each on a new line. */

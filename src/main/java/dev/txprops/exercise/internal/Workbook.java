@@ -1,8 +1,8 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
-import dev.txprops.report.internal.Plain;
-import dev.txprops.report.internal.SafeFiles;
+import dev.txprops.io.internal.PlainText;
+import dev.txprops.io.internal.SafeFiles;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
@@ -35,17 +35,17 @@ public final class Workbook {
     }
 
     /** The exercise's file, as the learner would type it. */
-    public Path shown(Task task) {
+    public Path shown(Assignment task) {
         return start.relativize(file(task));
     }
 
     /** Whether the file passed, as it now stands. */
-    public boolean isSolved(Task task) {
+    public boolean isSolved(Assignment task) {
         Path passed = state(task, "passed");
         return Files.exists(passed) && Files.exists(file(task)) && read(passed).equals(read(file(task)));
     }
 
-    public Grade grade(Task task) {
+    public Grade grade(Assignment task) {
         String source = read(file(task));
         PrintStream out = System.out;
         // What a learner prints to debug must not land in the JSON.
@@ -59,12 +59,12 @@ public final class Workbook {
         }
     }
 
-    private Grade compileAndGrade(Task task, String source) {
+    private Grade compileAndGrade(Assignment task, String source) {
         Compilation compilation = new Compilation(shown(task), source);
         Optional<String> errors = compilation.errors();
         if (errors.isPresent()) {
             return task.headed(Grade.failed(
-                    "It does not compile:\n\n" + Plain.text(errors.get().replace('\t', ' '))));
+                    "It does not compile:\n\n" + PlainText.text(errors.get().replace('\t', ' '))));
         }
         return compilation
                 .type(task.className())
@@ -79,7 +79,7 @@ public final class Workbook {
     }
 
     /** Every hint in the file, the gentlest first. */
-    public List<String> hints(Task task) {
+    public List<String> hints(Assignment task) {
         return HINT.matcher(read(file(task)))
                 .results()
                 .map(hint -> hint.group(1).replaceAll("\\R\\h*//\\h+", " ").strip())
@@ -87,7 +87,7 @@ public final class Workbook {
     }
 
     /** Reveals one more hint, if there is one, and returns all that are revealed. */
-    public List<String> revealHint(Task task) {
+    public List<String> revealHint(Assignment task) {
         Path state = state(task, "hints");
         long seen = Files.exists(state) ? read(state).lines().count() : 0;
         List<String> revealed = hints(task).stream().limit(seen + 1).toList();
@@ -95,11 +95,11 @@ public final class Workbook {
         return revealed;
     }
 
-    private Path file(Task task) {
+    private Path file(Assignment task) {
         return root.resolve(FOLDER).resolve(task.className() + ".java");
     }
 
-    private Path state(Task task, String kind) {
+    private Path state(Assignment task, String kind) {
         return root.resolve("target/exercises").resolve(task.className() + "." + kind);
     }
 

@@ -1,8 +1,8 @@
 package dev.txprops.gallery.internal;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.Contention;
 import dev.txprops.lab.internal.Contention.Row;
-import dev.txprops.report.internal.Plain;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -20,7 +20,7 @@ record Chart(String title, String measure, List<Bar> bars) {
                         "WATCH as the clients grow",
                         "retries a job",
                         tables.byClients(),
-                        row -> Plain.count(row.settings().clients(), "client"),
+                        row -> PlainText.count(row.settings().clients(), "client"),
                         Row::retriesPerJob,
                         "%.2f"),
                 of(
@@ -34,7 +34,7 @@ record Chart(String title, String measure, List<Bar> bars) {
                         "WATCH as the MULTI..EXEC block grows",
                         "share of all waiting that is spent behind a block",
                         tables.byBlock(),
-                        row -> Plain.count(row.settings().block(), "tick"),
+                        row -> PlainText.count(row.settings().block(), "tick"),
                         Row::blockShare,
                         "%.0f%%"));
     }

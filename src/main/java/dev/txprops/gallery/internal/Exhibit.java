@@ -1,10 +1,10 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Mermaid;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Story;
 import java.util.List;
 import java.util.Locale;
@@ -12,8 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One scenario of the gallery, as its templates see it. Only a broken one has a finding. */
-record Exhibit(
-        Definition<?> scenario, Survey survey, @Nullable Finding finding) {
+record Exhibit(Definition scenario, Survey survey, @Nullable Finding finding) {
     /** A fault with its count, or a condition. */
     record Reach(String what, boolean reached) {}
 
@@ -56,7 +55,7 @@ record Exhibit(
     }
 
     String steps() {
-        return Plain.count(Objects.requireNonNull(finding).size().steps(), "step");
+        return PlainText.count(Objects.requireNonNull(finding).size().steps(), "step");
     }
 
     String size() {

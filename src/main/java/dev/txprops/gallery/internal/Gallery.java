@@ -1,12 +1,12 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.jqwik.internal.Campaign;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Settings;
+import dev.txprops.check.internal.Campaign;
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.Json;
 import dev.txprops.lab.internal.Contention;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Json;
 import dev.txprops.report.internal.Page;
 import dev.txprops.report.internal.Templates;
 import dev.txprops.search.internal.Progress;
@@ -29,7 +29,7 @@ public final class Gallery {
     }
 
     /** Checks the scenarios as {@code check --seed 0} does, and tells {@code listener} of each in turn. */
-    public static List<Checked> search(List<Definition<?>> scenarios, Consumer<Checked> listener) {
+    public static List<Checked> search(List<Definition> scenarios, Consumer<Checked> listener) {
         List<Checked> results = new ArrayList<>();
         Campaign.run(scenarios, Settings.defaults().withSeed(SEED), Progress.SILENT, listener.andThen(results::add));
         return results;
@@ -49,7 +49,7 @@ public final class Gallery {
                 "seed", String.valueOf(SEED),
                 "families", Family.of(exhibits),
                 "charts", Chart.ofContention(),
-                "lab", Contention.Settings.DEFAULT);
+                "lab", Contention.Setup.DEFAULT);
         files.put("index.html", Templates.html("index.html", model));
         files.put("README.md", Templates.markdown("gallery.md", model));
         files.put(SURVEYS, Json.write(exhibits.stream().map(Exhibit::survey).toList()) + "\n");

@@ -1,8 +1,8 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Json;
-import dev.txprops.report.internal.SafeFiles;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.SafeFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.txprops.gallery.internal;
 
-import dev.txprops.jqwik.internal.Checked;
+import dev.txprops.check.internal.Checked;
 import dev.txprops.search.internal.Tally;
 import java.util.LinkedHashMap;
 import java.util.List;

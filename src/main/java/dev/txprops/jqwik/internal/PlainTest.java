@@ -1,8 +1,13 @@
 package dev.txprops.jqwik.internal;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.jqwik.Result;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.Finding;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Tally;
@@ -18,7 +23,7 @@ import java.util.stream.Stream;
 final class PlainTest {
     private PlainTest() {}
 
-    static Result check(Definition<?> scenario, Settings settings) {
+    static Result check(Definition scenario, Settings settings) {
         Optional<Counterexample> requested =
                 TestCase.requested().filter(saved -> saved.scenario().equals(scenario.name()));
         if (requested.isPresent()) {
@@ -26,12 +31,11 @@ final class PlainTest {
             tally.add(replay(
                     scenario,
                     requested.get(),
-                    scenario.rules().checking(requested.get().invariant())));
-            return new Checked(scenario, tally, List.of(), null, null, 0);
+                    scenario.bounds().checking(requested.get().invariant())));
+            return new CheckResult(new Checked(scenario, tally, List.of(), null, null, 0));
         }
         TestCase test = caller();
-        test.lastFailure(scenario).ifPresent(saved -> retry(scenario, saved, test));
-        Checked checked = Checker.check(scenario, settings, Progress.SILENT);
+        Checked checked = Checker.check(scenario, settings, Progress.SILENT, test.lastFailure(scenario));
         if (checked.verdict() == Verdict.INCONCLUSIVE) {
             throw new Inconclusive(checked.toString());
         }
@@ -44,25 +48,14 @@ final class PlainTest {
         if (!checked.notes().isEmpty()) {
             System.out.println(checked);
         }
-        return checked;
+        return new CheckResult(checked);
     }
 
-    private static void retry(Definition<?> scenario, Counterexample saved, TestCase test) {
-        try (Simulator simulator = new Simulator()) {
-            Finding finding = scenario.replay(simulator, saved, scenario.rules());
-            if (finding.recurs()
-                    && finding.departure() == 0
-                    && !saved.invariant().equals(scenario.rules().invariant())) {
-                throw test.failed(scenario, finding);
-            }
-        }
+    static void replay(Definition scenario, Counterexample saved) {
+        replay(scenario, saved, scenario.bounds());
     }
 
-    static void replay(Definition<?> scenario, Counterexample saved) {
-        replay(scenario, saved, scenario.rules().checking(null));
-    }
-
-    private static Trace replay(Definition<?> scenario, Counterexample saved, Rules rules) {
+    private static Trace replay(Definition scenario, Counterexample saved, Rules rules) {
         try (Simulator simulator = new Simulator()) {
             Finding finding = scenario.replay(simulator, saved, rules);
             if (finding.trace().violation() != null) {

@@ -1,12 +1,14 @@
 package dev.txprops.jqwik.internal;
 
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.Input;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.random.RandomScheduler;
-import dev.txprops.search.internal.random.Sampler;
-import dev.txprops.search.internal.shrink.Shrinker;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
@@ -23,7 +25,7 @@ final class PropertyCheck implements AutoCloseable {
     private static final ThreadLocal<@Nullable PropertyCheck> CURRENT = new ThreadLocal<>();
 
     final TestCase test;
-    final Map<Definition<?>, Sampler> samplers = new LinkedHashMap<>();
+    final Map<Definition, Checker> checkers = new LinkedHashMap<>();
     final Simulator simulator = new Simulator();
     /** The one case to run, when a log's command asks for it. */
     final @Nullable Counterexample requested;
@@ -32,7 +34,7 @@ final class PropertyCheck implements AutoCloseable {
     Finding replayed;
     /** The latest case that failed. */
     @Nullable
-    Trial failed;
+    GeneratedRun failed;
 
     PropertyCheck(TestCase test, @Nullable Counterexample requested) {
         this.test = test;
@@ -53,39 +55,44 @@ final class PropertyCheck implements AutoCloseable {
         return current;
     }
 
-    Trial next(Definition<?> scenario, long seed) {
+    GeneratedRun next(Definition scenario, long seed) {
         Counterexample first = requested != null
                 ? requested
-                : samplers.containsKey(scenario)
+                : checkers.containsKey(scenario)
                         ? null
                         : test.lastFailure(scenario).orElse(null);
-        samplers.computeIfAbsent(scenario, subject -> new Sampler(simulator, subject));
+        checkers.computeIfAbsent(
+                scenario, subject -> new Checker(simulator, subject, Settings.defaults(), Progress.SILENT));
         if (first != null) {
-            Settings.require(
+            Input.require(
                     first.scenario().equals(scenario.name()),
                     "txprops.replay holds a case of " + first.scenario() + ", but this property checks "
                             + scenario.name());
-            return new Trial(
+            return new GeneratedRun(
                     this, scenario, scenario.workloads().read(first.workload()), () -> new Replay(first.schedule()), 0);
         }
-        return new Trial(this, scenario, scenario.generate(List.of(seed)).get(0), () -> new RandomScheduler(seed), 0);
+        return new GeneratedRun(
+                this, scenario, scenario.generate(List.of(seed)).get(0), () -> new RandomScheduler(seed), 0);
     }
 
-    Optional<Failure> run(Trial trial, Rules rules) {
+    Optional<Failure> run(GeneratedRun run, Rules rules) {
         if (requested != null) {
-            replayed = trial.scenario.replay(simulator, requested, rules);
-            return Failure.of(trial.workload, replayed.trace());
+            replayed = run.scenario.replay(simulator, requested, rules);
+            return Failure.of(run.workload, replayed.trace());
         }
-        Sampler sampler = Objects.requireNonNull(samplers.get(trial.scenario));
-        Optional<Failure> failure = sampler.run(sampler.tally().runs(), trial.workload, rules, trial.scheduler.get());
+        Checker checker = checker(run.scenario);
+        Optional<Failure> failure = checker.run(run.workload, rules, run.scheduler.get());
         if (failure.isPresent()) {
-            failed = trial;
-            if (trial.shrinker == null) {
-                trial.shrinker =
-                        new Shrinker(simulator, trial.scenario, failure.get(), Settings.PROOF_RUNS, Progress.SILENT);
+            failed = run;
+            if (run.shrinker == null) {
+                run.shrinker = checker.shrinker(failure.get());
             }
         }
         return failure;
+    }
+
+    Checker checker(Definition scenario) {
+        return Objects.requireNonNull(checkers.get(scenario));
     }
 
     @Override

@@ -1,18 +1,19 @@
 package dev.txprops.jqwik.internal;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Size;
-import dev.txprops.search.internal.Tally;
-import dev.txprops.search.internal.random.Sampler;
 import dev.txprops.sim.Inconclusive;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import net.jqwik.api.AfterFailureMode;
 import net.jqwik.api.ShrinkingMode;
@@ -47,7 +48,7 @@ public final class PropertyHook implements AroundPropertyHook {
             if (check.replayed != null && check.replayed.trace().violation() != null) {
                 return result.mapToFailed(TestCase.told(Story.of(check.replayed)));
             }
-            if (check.requested != null || (check.samplers.isEmpty() && expected == null)) {
+            if (check.requested != null || (check.checkers.isEmpty() && expected == null)) {
                 return result;
             }
             return result.status() == PropertyExecutionResult.Status.SUCCESSFUL
@@ -74,16 +75,17 @@ public final class PropertyHook implements AroundPropertyHook {
             PropertyCheck check, @Nullable Falsified expected, PropertyExecutionResult result) {
         if (expected != null) {
             return result.mapToFailed("\"" + expected.invariant() + "\" should break, but it held in "
-                    + Plain.count(result.countChecks(), "run"));
+                    + PlainText.count(result.countChecks(), "run"));
         }
-        for (Map.Entry<Definition<?>, Sampler> entry : check.samplers.entrySet()) {
-            check.test.passed(entry.getKey());
-            Tally tally = entry.getValue().tally();
-            tally.remarks()
-                    .forEach(remark -> System.out.println(Plain.paragraph("Note: ", entry.getKey() + ": " + remark)));
-            Optional<String> shortfall = tally.shortfall();
-            if (shortfall.isPresent()) {
-                return result.mapToFailed(new Inconclusive(entry.getKey() + ": " + shortfall.get()));
+        for (Checker checker : check.checkers.values()) {
+            Checked checked = checker.survived();
+            check.test.passed(checked.scenario());
+            checked.tally()
+                    .remarks()
+                    .forEach(remark ->
+                            System.out.println(PlainText.paragraph("Note: ", checked.scenario() + ": " + remark)));
+            if (checked.doubt() != null) {
+                return result.mapToFailed(new Inconclusive(checked.scenario() + ": " + checked.doubt()));
             }
         }
         return result;
@@ -91,15 +93,16 @@ public final class PropertyHook implements AroundPropertyHook {
 
     private static PropertyExecutionResult failed(
             PropertyCheck check, @Nullable Falsified expected, PropertyExecutionResult result) {
-        Trial trial = check.failed;
-        if (trial == null
-                || trial.shrinker == null
+        GeneratedRun run = check.failed;
+        if (run == null
+                || run.shrinker == null
                 || result.throwable().filter(AssertionError.class::isInstance).isEmpty()) {
             return result;
         }
-        Finding finding = trial.scenario.finding(check.simulator, trial.shrinker);
+        Finding finding = Objects.requireNonNull(
+                check.checker(run.scenario).falsified(run.shrinker).finding());
         if (expected == null || !expected.invariant().equals(finding.saved().invariant())) {
-            return result.mapToFailed(check.test.failed(trial.scenario, finding));
+            return result.mapToFailed(check.test.failed(run.scenario, finding));
         }
         Size size = finding.size();
         if (size.steps() > expected.steps()
@@ -108,9 +111,9 @@ public final class PropertyHook implements AroundPropertyHook {
             return result.mapToFailed(
                     TestCase.told("The counterexample is larger than @Falsified allows.\n\n" + Story.of(finding)));
         }
-        check.test.passed(trial.scenario);
+        check.test.passed(run.scenario);
         Path file = Reports.save(Reports.defaultFolder(), finding);
-        System.out.println(Plain.paragraph("", trial.scenario + " is falsified as expected: " + Story.counts(size))
+        System.out.println(PlainText.paragraph("", run.scenario + " is falsified as expected: " + Story.counts(size))
                 + "\n" + Reports.saved(file));
         return result.mapToSuccessful();
     }

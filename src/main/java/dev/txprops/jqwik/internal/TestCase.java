@@ -1,13 +1,14 @@
 package dev.txprops.jqwik.internal;
 
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Json;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Token;
+import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.SafeFiles;
 import dev.txprops.report.internal.Reports;
-import dev.txprops.report.internal.SafeFiles;
 import dev.txprops.report.internal.Story;
-import dev.txprops.report.internal.Token;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ record TestCase(String id) {
     }
 
     /** The case that made this test fail last time, if {@code scenario} can still run it. */
-    Optional<Counterexample> lastFailure(Definition<?> scenario) {
+    Optional<Counterexample> lastFailure(Definition scenario) {
         try {
             Counterexample saved = CounterexampleFile.read(memo(scenario));
             scenario.workloads().read(saved.workload());
@@ -43,7 +44,7 @@ record TestCase(String id) {
         }
     }
 
-    void passed(Definition<?> scenario) {
+    void passed(Definition scenario) {
         try {
             Files.deleteIfExists(memo(scenario));
         } catch (IOException failure) {
@@ -52,7 +53,7 @@ record TestCase(String id) {
     }
 
     /** Saves the failure, also for the next run to try first, and returns the error that tells its story. */
-    AssertionError failed(Definition<?> scenario, Finding finding) {
+    AssertionError failed(Definition scenario, Finding finding) {
         List<String> footer = new ArrayList<>();
         try {
             SafeFiles.write(memo(scenario), Json.write(finding.saved()));
@@ -75,7 +76,7 @@ record TestCase(String id) {
         return error;
     }
 
-    private Path memo(Definition<?> scenario) {
+    private Path memo(Definition scenario) {
         return Path.of("target", "txprops-retry", CounterexampleFile.stem(scenario.name() + "/" + id) + ".json");
     }
 }

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import dev.txprops.report.internal.Json;
+import dev.txprops.io.internal.Json;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;

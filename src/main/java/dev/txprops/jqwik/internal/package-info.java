@@ -1,4 +1,4 @@
-/** The bridge between the search and jqwik, and the verdict on a whole scenario. */
+/** The public interfaces, and how a jqwik property or a plain test reaches a verdict through them. */
 @NullMarked
 package dev.txprops.jqwik.internal;
 

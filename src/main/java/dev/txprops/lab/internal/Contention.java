@@ -34,11 +34,11 @@ public final class Contention {
      * @param think ticks between a client's read and its write
      * @param block ticks for which a MULTI..EXEC block occupies the store
      */
-    public record Settings(
+    public record Setup(
             Scheme scheme, int clients, int branches, int limit, int jobs, int think, int block, long seed) {
-        public static final Settings DEFAULT = new Settings(Scheme.WATCH, 16, 6, 20, 30, 3, 4, 20260731);
+        public static final Setup DEFAULT = new Setup(Scheme.WATCH, 16, 6, 20, 30, 3, 4, 20260731);
 
-        public Settings {
+        public Setup {
             Bounds.require("clients", clients, 1, MOST_CLIENTS);
             Bounds.require("branches", branches, 1, Integer.MAX_VALUE);
             Bounds.require("jobs", jobs, 1, MOST_JOBS);
@@ -55,8 +55,8 @@ public final class Contention {
             }
         }
 
-        Settings with(Scheme scheme, int clients, int block) {
-            return new Settings(scheme, clients, branches, limit, jobs, think, block, seed);
+        Setup with(Scheme scheme, int clients, int block) {
+            return new Setup(scheme, clients, branches, limit, jobs, think, block, seed);
         }
     }
 
@@ -67,7 +67,7 @@ public final class Contention {
      * @param blockedByBlock the part of {@code blocked} spent behind a MULTI..EXEC block
      */
     public record Row(
-            @JsonUnwrapped Settings settings,
+            @JsonUnwrapped Setup settings,
             long ticks,
             long conflicts,
             long overruns,
@@ -105,7 +105,7 @@ public final class Contention {
 
     /** Runs the three standard tables. */
     public static Tables standardTables() {
-        Settings usual = Settings.DEFAULT;
+        Setup usual = Setup.DEFAULT;
         return new Tables(
                 Stream.of(2, 4, 8, 16, 32)
                         .map(clients -> run(usual.with(Scheme.WATCH, clients, usual.block)))
@@ -123,7 +123,7 @@ public final class Contention {
      *
      * @throws IllegalArgumentException if that takes more than {@link TickModel#MOST_TICKS} ticks
      */
-    public static Row run(Settings settings) {
+    public static Row run(Setup settings) {
         return new TickModel(settings).run();
     }
 }

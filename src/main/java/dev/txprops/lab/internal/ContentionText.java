@@ -1,9 +1,9 @@
 package dev.txprops.lab.internal;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.Contention.Row;
-import dev.txprops.lab.internal.Contention.Settings;
+import dev.txprops.lab.internal.Contention.Setup;
 import dev.txprops.lab.internal.Contention.Tables;
-import dev.txprops.report.internal.Plain;
 import java.util.List;
 
 /** The contention lab's results, for people. */
@@ -36,12 +36,12 @@ public final class ContentionText {
 
     /** Runs that differ only in their scheme. */
     public static String of(List<Row> rows) {
-        Settings settings = rows.get(0).settings();
+        Setup settings = rows.get(0).settings();
         return "%s of %s, %s, limit %s, think %s, block %s, seed %s\n\n%s"
                 .formatted(
-                        Plain.count(settings.clients(), "client"),
-                        Plain.count(settings.jobs(), "job"),
-                        Plain.count(settings.branches(), "branch"),
+                        PlainText.count(settings.clients(), "client"),
+                        PlainText.count(settings.jobs(), "job"),
+                        PlainText.count(settings.branches(), "branch"),
                         settings.limit(),
                         settings.think(),
                         settings.block(),

@@ -2,7 +2,7 @@ package dev.txprops.lab.internal;
 
 import dev.txprops.lab.internal.Contention.Row;
 import dev.txprops.lab.internal.Contention.Scheme;
-import dev.txprops.lab.internal.Contention.Settings;
+import dev.txprops.lab.internal.Contention.Setup;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -51,7 +51,7 @@ class TickModel {
         }
     }
 
-    private final Settings settings;
+    private final Setup settings;
     private final List<Client> clients = new ArrayList<>();
     private final RankedSet ready;
 
@@ -64,7 +64,7 @@ class TickModel {
     private long conflicts;
     private long overruns;
 
-    TickModel(Settings settings) {
+    TickModel(Setup settings) {
         this.settings = settings;
         this.ready = new RankedSet(settings.clients());
         this.jobsLeft = settings.clients() * settings.jobs();

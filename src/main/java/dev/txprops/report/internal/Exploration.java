@@ -1,5 +1,7 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Finding;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Replay;

@@ -1,5 +1,8 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
@@ -49,7 +52,7 @@ public final class Explorer {
             out.flush();
             String line = in.readLine();
             if (line == null || piped) {
-                print(line == null ? "" : Plain.line(line));
+                print(line == null ? "" : PlainText.line(line));
             }
             try {
                 if (line == null || !obey(line.replace("\uFEFF", "").strip())) {
@@ -59,7 +62,7 @@ public final class Explorer {
                 if (piped) {
                     throw wrong;
                 }
-                print(Plain.paragraph("", String.valueOf(wrong.getMessage())));
+                print(PlainText.paragraph("", String.valueOf(wrong.getMessage())));
             }
         }
     }
@@ -106,7 +109,7 @@ public final class Explorer {
         List<Trace.Option> options = exploration.options();
         if (number < 1 || number > options.size()) {
             throw new IllegalArgumentException(
-                    "there is no choice " + number + ": this step has " + Plain.count(options.size(), "choice"));
+                    "there is no choice " + number + ": this step has " + PlainText.count(options.size(), "choice"));
         }
         exploration.choose(options.get(number - 1).choice());
         show();
@@ -162,21 +165,21 @@ public final class Explorer {
                     .toList();
             if (!rows.isEmpty()) {
                 String columns = table.isHistory() ? "" : " (" + String.join(" | ", table.columns()) + ")";
-                lines.addAll(Plain.wrap("  ", 6, table.title() + columns));
+                lines.addAll(PlainText.wrap("  ", 6, table.title() + columns));
             }
             for (Span<List<String>> row : rows) {
                 String mark = row.to() == at ? "  - " : row.from() == at && at > 0 ? "  + " : "    ";
-                lines.addAll(Plain.wrap(mark, 6, String.join(" | ", row.value())));
+                lines.addAll(PlainText.wrap(mark, 6, String.join(" | ", row.value())));
             }
         }
         (at == 0 ? trace.start() : trace.steps().get(at - 1).state())
                 .holds()
-                .forEach(hold -> lines.addAll(Plain.wrap("  ", 6, hold.lane() + ": " + hold.label())));
+                .forEach(hold -> lines.addAll(PlainText.wrap("  ", 6, hold.lane() + ": " + hold.label())));
         Flight.in(trace.steps()).stream()
                 .filter(flight -> flight.covers(at))
                 .map(Span::value)
                 .forEach(flight -> lines.addAll(
-                        Plain.wrap("  ", 6, "in flight to " + flight.receiver() + ": " + flight.message())));
+                        PlainText.wrap("  ", 6, "in flight to " + flight.receiver() + ": " + flight.message())));
         print(lines.isEmpty() ? "State: every store is empty" : "State:\n" + String.join("\n", lines));
     }
 
@@ -195,7 +198,7 @@ public final class Explorer {
     }
 
     private void wrap(String head, String text) {
-        Plain.wrap(head, 7, text).forEach(out::println);
+        PlainText.wrap(head, 7, text).forEach(out::println);
     }
 
     private void print(String text) {

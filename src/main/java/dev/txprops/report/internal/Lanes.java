@@ -1,5 +1,6 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
@@ -68,9 +69,9 @@ final class Lanes {
                 lines.add(line.toString());
                 line = new StringBuilder(guides("", lane));
             }
-            String name = Plain.line(lanes.get(lane));
+            String name = PlainText.line(lanes.get(lane));
             line.append(" ".repeat(column(lane) - line.length()))
-                    .append(name, 0, Math.min(name.length(), Plain.WIDTH - column(lane)));
+                    .append(name, 0, Math.min(name.length(), PlainText.WIDTH - column(lane)));
         }
         lines.add(line.toString());
     }
@@ -84,7 +85,7 @@ final class Lanes {
     }
 
     private void write(String head, int lane, String text) {
-        List<String> wrapped = Plain.wrap(head, column(lane) + 2, text);
+        List<String> wrapped = PlainText.wrap(head, column(lane) + 2, text);
         for (int i = 0; i < wrapped.size(); i++) {
             StringBuilder line = new StringBuilder(
                     i == 0

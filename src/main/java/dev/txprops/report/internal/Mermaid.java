@@ -1,5 +1,6 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
@@ -81,7 +82,7 @@ public final class Mermaid {
     }
 
     private static String wrapped(String text) {
-        return Plain.wrap("", 0, text, NOTE_WIDTH).stream()
+        return PlainText.wrap("", 0, text, NOTE_WIDTH).stream()
                 .map(Mermaid::escaped)
                 .collect(Collectors.joining("<br>"));
     }
@@ -89,7 +90,7 @@ public final class Mermaid {
     /** All but the plainest characters become Mermaid's entity codes. So does a colon that could end a directive. */
     private static String escaped(String text) {
         return Pattern.compile("[^\\w .,'()=>:/\\[\\]-]|(?i)(?<=wrap):|:(?! )")
-                .matcher(Plain.line(text))
+                .matcher(PlainText.line(text))
                 .replaceAll(found -> "#" + found.group().codePointAt(0) + ";");
     }
 }

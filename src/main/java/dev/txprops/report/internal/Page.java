@@ -1,5 +1,8 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.shrink.Essentials;
 import dev.txprops.search.internal.shrink.Essentials.Ingredient;
@@ -165,6 +168,6 @@ public final class Page {
                 .filter(table -> !table.isHistory())
                 .flatMap(table -> table.changes(number).stream())
                 .toList();
-        return all.size() <= MOST_CHANGES ? all : List.of(Plain.count(all.size(), "row") + " change");
+        return all.size() <= MOST_CHANGES ? all : List.of(PlainText.count(all.size(), "row") + " change");
     }
 }

@@ -1,5 +1,12 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Token;
+import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.PlainText;
+import dev.txprops.io.internal.SafeFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -38,8 +45,8 @@ public final class Reports {
 
     /** The lines that say what {@link #save} wrote. */
     public static String saved(Path file) {
-        return "Saved:  " + Plain.line(file.toString()) + "\nPage:   "
-                + Plain.line(page(file).toString());
+        return "Saved:  " + PlainText.line(file.toString()) + "\nPage:   "
+                + PlainText.line(page(file).toString());
     }
 
     /** The command line, as it is started from here. */
@@ -55,6 +62,6 @@ public final class Reports {
 
     /** One word for a shell. */
     public static String quoted(String word) {
-        return word.matches("[\\w./:=#-]+") ? word : "'" + Plain.line(word).replace("'", "'\\''") + "'";
+        return word.matches("[\\w./:=#-]+") ? word : "'" + PlainText.line(word).replace("'", "'\\''") + "'";
     }
 }

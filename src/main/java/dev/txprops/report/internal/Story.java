@@ -1,5 +1,8 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Size;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Violation;
@@ -19,7 +22,7 @@ public final class Story {
         }
         String workload = finding.workload().value().toString();
         if (!workload.isEmpty()) {
-            parts.add(Plain.paragraph("Workload: ", workload));
+            parts.add(PlainText.paragraph("Workload: ", workload));
         }
         return String.join("\n\n", parts);
     }
@@ -29,11 +32,11 @@ public final class Story {
         Violation violation = finding.trace().violation();
         parts.add(
                 String.join("\n", Lanes.draw(finding.trace().steps(), violation == null ? 0 : violation.loopLength())));
-        parts.add(Plain.paragraph("", size(finding)));
-        finding.trace().remarks().forEach(remark -> parts.add(Plain.paragraph("Note: ", remark)));
+        parts.add(PlainText.paragraph("", size(finding)));
+        finding.trace().remarks().forEach(remark -> parts.add(PlainText.paragraph("Note: ", remark)));
         if (finding.recurs() && !finding.lesson().isEmpty()) {
-            parts.add(
-                    Plain.paragraph("Lesson: ", finding.lesson()) + "\n" + Plain.paragraph("Fix:    ", finding.fix()));
+            parts.add(PlainText.paragraph("Lesson: ", finding.lesson()) + "\n"
+                    + PlainText.paragraph("Fix:    ", finding.fix()));
         }
         return String.join("\n\n", parts);
     }
@@ -42,9 +45,9 @@ public final class Story {
     public static String counts(Size size) {
         return String.join(
                 ", ",
-                Plain.count(size.steps(), "step"),
-                Plain.count(size.faults(), "fault"),
-                Plain.count(size.switches(), "switch"));
+                PlainText.count(size.steps(), "step"),
+                PlainText.count(size.faults(), "fault"),
+                PlainText.count(size.switches(), "switch"));
     }
 
     /** How far it shrank, and whether anything shorter could exist. */
@@ -56,7 +59,7 @@ public final class Story {
         int original = finding.saved().originalSteps();
         return counts
                 + (original > finding.size().steps()
-                        ? "; shrunk from " + Plain.count(original, "step")
+                        ? "; shrunk from " + PlainText.count(original, "step")
                         : ", as first found")
                 + ". " + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
     }
@@ -65,12 +68,12 @@ public final class Story {
         Counterexample saved = finding.saved();
         Violation violation = finding.trace().violation();
         if (violation == null) {
-            return Plain.paragraph("", saved.scenario() + ": \"" + saved.invariant() + "\" holds in this run");
+            return PlainText.paragraph("", saved.scenario() + ": \"" + saved.invariant() + "\" holds in this run");
         }
         String instead = finding.recurs() ? "" : ", and no longer \"" + saved.invariant() + "\"";
         List<String> lines = new ArrayList<>(
-                Plain.wrap("", 2, saved.scenario() + " breaks \"" + violation.invariant() + "\"" + instead));
-        violation.details().forEach(detail -> lines.add(Plain.paragraph("  ", detail)));
+                PlainText.wrap("", 2, saved.scenario() + " breaks \"" + violation.invariant() + "\"" + instead));
+        violation.details().forEach(detail -> lines.add(PlainText.paragraph("  ", detail)));
         return String.join("\n", lines);
     }
 
@@ -86,7 +89,7 @@ public final class Story {
         return String.join(
                 "\n",
                 "The run departs from the file at step " + (at + 1) + ", and carries on from there.",
-                Plain.paragraph("  was: ", was),
-                Plain.paragraph("  now: ", at < steps.size() ? steps.get(at).summary() : "the run ends"));
+                PlainText.paragraph("  was: ", was),
+                PlainText.paragraph("  now: ", at < steps.size() ? steps.get(at).summary() : "the run ends"));
     }
 }

@@ -2,6 +2,7 @@ package dev.txprops.report.internal;
 
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
+import dev.txprops.io.internal.PlainText;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -17,11 +18,11 @@ public final class Templates {
     private Templates() {}
 
     public static String html(String template, Object model) {
-        return fill(template, model, text -> Escapers.HTML.escape(Plain.line(text)));
+        return fill(template, model, text -> Escapers.HTML.escape(PlainText.line(text)));
     }
 
     public static String markdown(String template, Object model) {
-        return fill(template, model, text -> Plain.line(text).replaceAll("[\\\\`*_\\[\\]<>&|~#$@]", "\\\\$0"));
+        return fill(template, model, text -> PlainText.line(text).replaceAll("[\\\\`*_\\[\\]<>&|~#$@]", "\\\\$0"));
     }
 
     private static String fill(String template, Object model, Mustache.Escaper escaper) {

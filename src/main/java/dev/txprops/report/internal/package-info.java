@@ -1,4 +1,4 @@
-/** Counterexamples as files, text and pages, made from plain data. */
+/** Counterexamples as text and pages, made from what a check found. */
 @NullMarked
 package dev.txprops.report.internal;
 

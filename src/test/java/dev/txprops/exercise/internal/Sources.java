@@ -30,7 +30,7 @@ public final class Sources {
         return new Workbook(checkout);
     }
 
-    static Task task(int number) {
+    static Assignment task(int number) {
         return Course.task(String.valueOf(number));
     }
 

@@ -2,10 +2,10 @@ package dev.txprops.gallery.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Findings;
 import dev.txprops.report.internal.Page;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.report.internal.Reports;
 import java.io.File;
 import java.io.IOException;
@@ -163,8 +163,8 @@ class BrowserTest {
         press(Keys.END);
 
         assertThat(browser.findElements(By.tagName("img"))).isEmpty();
-        assertThat(shown(".lanes b")).contains("node" + Plain.line(Findings.NASTY));
-        assertThat(shown(".written td")).contains(Plain.line(Findings.NASTY));
+        assertThat(shown(".lanes b")).contains("node" + PlainText.line(Findings.NASTY));
+        assertThat(shown(".written td")).contains(PlainText.line(Findings.NASTY));
     }
 
     private String written(Finding finding) throws IOException {

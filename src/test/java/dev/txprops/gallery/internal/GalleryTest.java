@@ -2,14 +2,14 @@ package dev.txprops.gallery.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checked;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Verdict;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.CounterexampleFile;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.report.internal.Findings;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.sim.Inconclusive;
@@ -36,7 +36,7 @@ class GalleryTest {
     /** Replays the committed counterexamples, and takes the counts of the searches as they are. */
     @Test
     void theCommittedGalleryIsWhatTodaysCodeDraws() throws IOException {
-        List<Definition<?>> scenarios = Registry.load(null).select(List.of());
+        List<Definition> scenarios = Registry.load(null).select(List.of());
         List<Survey> surveys = new GalleryFolder(Reports.GALLERY).surveys();
         assertThat(surveys.stream().map(Survey::scenario))
                 .as(STALE)
@@ -45,7 +45,7 @@ class GalleryTest {
 
         List<Exhibit> exhibits = new ArrayList<>();
         for (int i = 0; i < scenarios.size(); i++) {
-            Definition<?> scenario = scenarios.get(i);
+            Definition scenario = scenarios.get(i);
             exhibits.add(new Exhibit(
                     scenario, surveys.get(i), scenario.expected() == Verdict.HOLDS ? null : replayed(scenario)));
         }
@@ -76,11 +76,11 @@ class GalleryTest {
     @Test
     void aNewGalleryRemovesOnlyItsOwnOutdatedFiles() throws IOException {
         GalleryFolder gallery = new GalleryFolder(folder);
-        gallery.write(searched(Registry.load(null).named("watch/blind-increment")));
+        gallery.write(searched(Registry.load(null).scenario("watch/blind-increment")));
         Files.writeString(folder.resolve("mine.json"), "mine");
 
         gallery.requireWritable();
-        gallery.write(searched(Registry.load(null).named("watch/check-then-act")));
+        gallery.write(searched(Registry.load(null).scenario("watch/check-then-act")));
 
         assertThat(contentOf(folder))
                 .containsOnlyKeys(
@@ -105,7 +105,7 @@ class GalleryTest {
     }
 
     /** With its file made anew from the run, so that a changed step or message shows as a difference. */
-    private static Finding replayed(Definition<?> scenario) {
+    private static Finding replayed(Definition scenario) {
         Path file = Reports.GALLERY.resolve(CounterexampleFile.stem(scenario.name()) + ".json");
         assertThat(file).as(STALE).exists();
         try (Simulator simulator = new Simulator()) {
@@ -116,7 +116,7 @@ class GalleryTest {
                     simulator,
                     Counterexample.of(
                             scenario.name(),
-                            scenario.rules().invariant(),
+                            scenario.breaks(),
                             run.workload().value(),
                             run.trace(),
                             saved.originalSteps(),

@@ -3,12 +3,13 @@ package dev.txprops.jqwik.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
-import dev.txprops.report.internal.CounterexampleFile;
 import dev.txprops.sim.Keys;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.txprops.lab.internal.Contention.Row;
 import dev.txprops.lab.internal.Contention.Scheme;
-import dev.txprops.lab.internal.Contention.Settings;
+import dev.txprops.lab.internal.Contention.Setup;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ContentionTest {
     @Test
     void withoutItsConflictCheckWatchOverrunsTheLimit() {
-        TickModel unchecked = new TickModel(Settings.DEFAULT) {
+        TickModel unchecked = new TickModel(Setup.DEFAULT) {
             @Override
             boolean isConflict(long writesSinceWatch) {
                 return false;
@@ -21,7 +21,7 @@ class ContentionTest {
         };
 
         assertThat(unchecked.run().overruns()).isPositive();
-        assertThat(Contention.run(Settings.DEFAULT).overruns()).isZero();
+        assertThat(Contention.run(Setup.DEFAULT).overruns()).isZero();
     }
 
     @Test
@@ -38,7 +38,7 @@ class ContentionTest {
 
     @Test
     void aCrowdIsServedToTheLastJob() {
-        Row row = Contention.run(Settings.DEFAULT.with(Scheme.WATCH, 320, 4));
+        Row row = Contention.run(Setup.DEFAULT.with(Scheme.WATCH, 320, 4));
 
         assertThat(row.overruns()).isZero();
         assertThat(row.ticks()).isGreaterThanOrEqualTo(3 * (320 * 30 + row.conflicts()));

@@ -3,8 +3,11 @@ package dev.txprops.report.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.sim.internal.Simulator;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -65,7 +68,7 @@ class ExplorerTest {
         assertThat(story).contains("breaks").doesNotContain("shrunk", "shortest", "Smallest");
         assertThat(Reports.page(file)).isNotEmptyFile();
         try (Simulator simulator = new Simulator()) {
-            Definition<?> scenario = Registry.load(null).named("watch/check-then-act");
+            Definition scenario = Registry.load(null).named("watch/check-then-act");
             assertThat(Story.of(scenario.replay(simulator, CounterexampleFile.read(file))))
                     .isEqualTo(story);
         }
@@ -106,7 +109,7 @@ class ExplorerTest {
         assertThat(converse(Findings.found(Findings.nasty()), "n\nn\nrun\nhelp", true)
                         .lines())
                 .anyMatch(line -> line.contains("\\u001b[31m"))
-                .allMatch(line -> line.length() <= Plain.WIDTH && line.matches("[ -~]*"));
+                .allMatch(line -> line.length() <= PlainText.WIDTH && line.matches("[ -~]*"));
     }
 
     private static String lastAnswer(Finding finding, String... commands) throws IOException {

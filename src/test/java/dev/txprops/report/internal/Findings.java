@@ -2,13 +2,16 @@ package dev.txprops.report.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
 import dev.txprops.jqwik.Scenario;
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Settings;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.Sql;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Effects;

@@ -2,6 +2,7 @@ package dev.txprops.report.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.check.internal.Finding;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Trace;
 import java.io.IOException;

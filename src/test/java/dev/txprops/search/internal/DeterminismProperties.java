@@ -2,8 +2,8 @@ package dev.txprops.search.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.random.RandomScheduler;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
@@ -27,7 +27,7 @@ class DeterminismProperties implements AutoCloseable {
 
     /** Whatever the simulator ran before, and with the workload read back as from a file. */
     @Property(tries = 200)
-    void theSameWorkloadAndScheduleGiveTheSameTrace(@ForAll("scenarios") Definition<?> scenario, @ForAll long seed) {
+    void theSameWorkloadAndScheduleGiveTheSameTrace(@ForAll("scenarios") Definition scenario, @ForAll long seed) {
         Workload workload = scenario.generate(List.of(seed)).get(0);
 
         Trace first = used.runInDetail(workload.wiring(), scenario.rules(), new RandomScheduler(seed));
@@ -39,7 +39,7 @@ class DeterminismProperties implements AutoCloseable {
     }
 
     @Provide
-    Arbitrary<Definition<?>> scenarios() {
+    Arbitrary<Definition> scenarios() {
         return Arbitraries.of(Registry.load(null).select(List.of()));
     }
 }

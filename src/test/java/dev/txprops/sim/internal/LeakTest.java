@@ -3,8 +3,8 @@ package dev.txprops.sim.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.random.RandomScheduler;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
@@ -59,7 +59,7 @@ class LeakTest {
             Registry registry = Registry.load(null);
             long runs = 0;
             try (Simulator simulator = new Simulator()) {
-                for (Definition<?> scenario : registry.select(List.of(
+                for (Definition scenario : registry.select(List.of(
                         "two-phase/durable",
                         "two-phase/volatile-prepare",
                         "saga/orchestrated",

@@ -52,15 +52,15 @@ final class Cluster implements AutoCloseable {
     }
 
     /** The services of the current trial. */
-    List<Service> services() {
+    List<RemoteParticipant> services() {
         return services.stream()
                 .limit(trial.participants())
-                .map(child -> Http.client(Service.class, child.address()))
+                .map(child -> Http.client(RemoteParticipant.class, child.address()))
                 .toList();
     }
 
-    Service catalog() {
-        return services().get(Service.CATALOG);
+    RemoteParticipant catalog() {
+        return services().get(RemoteParticipant.CATALOG);
     }
 
     /** Returns the id that the process had. */
@@ -71,8 +71,8 @@ final class Cluster implements AutoCloseable {
 
     /** Returns the id that the process had. */
     long killCatalog() {
-        services.get(Service.CATALOG).kill();
-        return services.get(Service.CATALOG).pid();
+        services.get(RemoteParticipant.CATALOG).kill();
+        return services.get(RemoteParticipant.CATALOG).pid();
     }
 
     /** Starts a new process on the log of the killed one. */
@@ -84,7 +84,7 @@ final class Cluster implements AutoCloseable {
 
     /** Starts a new process on the database of the killed one. */
     void restartCatalog() throws IOException {
-        services.set(Service.CATALOG, startService(Service.CATALOG));
+        services.set(RemoteParticipant.CATALOG, startService(RemoteParticipant.CATALOG));
         catalog().open(trials, trial);
         introduce();
     }
@@ -98,7 +98,8 @@ final class Cluster implements AutoCloseable {
     }
 
     private Child startService(int service) throws IOException {
-        return start(Service.name(service), ServiceProcess.class, folder.toString(), Integer.toString(service));
+        return start(
+                RemoteParticipant.name(service), ServiceProcess.class, folder.toString(), Integer.toString(service));
     }
 
     /** The janitor hears of a process before that process may touch a file. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class DeskProcess implements Desk {
     private final Path folder;
     private final List<Message> messages = new CopyOnWriteArrayList<>();
-    private volatile List<Service> services = List.of();
+    private volatile List<RemoteParticipant> services = List.of();
     private volatile @Nullable Holdable coordinator;
 
     private DeskProcess(Path folder) {
@@ -45,7 +45,7 @@ final class DeskProcess implements Desk {
     @Override
     public void locate(List<URI> addresses) {
         services = addresses.stream()
-                .map(address -> Http.client(Service.class, address))
+                .map(address -> Http.client(RemoteParticipant.class, address))
                 .toList();
     }
 
@@ -139,7 +139,7 @@ final class DeskProcess implements Desk {
             });
         }
 
-        private String note(int round, Function<Service, String> call) {
+        private String note(int round, Function<RemoteParticipant, String> call) {
             String answer = "silence";
             try {
                 answer = call.apply(services.get(service));

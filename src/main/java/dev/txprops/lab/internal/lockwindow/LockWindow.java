@@ -1,10 +1,10 @@
 package dev.txprops.lab.internal.lockwindow;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.lockwindow.Desk.Message;
-import dev.txprops.lab.internal.lockwindow.Service.Status;
+import dev.txprops.lab.internal.lockwindow.RemoteParticipant.Status;
 import dev.txprops.port.OutcomeUnknown;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.sim.Inconclusive;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class LockWindow {
     }
 
     private Row underLoad() {
-        Service catalog = cluster.catalog();
+        RemoteParticipant catalog = cluster.catalog();
         CompletableFuture<Rivals> load =
                 CompletableFuture.supplyAsync(() -> Rivals.send(catalog, RIVALS_DURING_A_LOAN));
         List<Message> messages = cluster.desk().lend(LOAN);
@@ -100,8 +100,8 @@ public final class LockWindow {
         events.add("The coordinator (process " + cluster.killCoordinator() + ") is killed before it decides.");
         List<Status> stuck = look();
         Rivals rivals = probe();
-        if (stuck.get(Service.CATALOG).inDoubt() > 0) {
-            boolean vote = cluster.catalog().prepare("loan-2", trial.items().get(Service.CATALOG));
+        if (stuck.get(RemoteParticipant.CATALOG).inDoubt() > 0) {
+            boolean vote = cluster.catalog().prepare("loan-2", trial.items().get(RemoteParticipant.CATALOG));
             events.add("A second loan of the book asks the catalog, which votes " + (vote ? "yes." : "no."));
         }
         cluster.restartCoordinator();
@@ -134,7 +134,7 @@ public final class LockWindow {
     }
 
     private static String answers(Stream<Message> messages, String format) {
-        return messages.map(message -> format.formatted(Service.name(message.service()), message.answer()))
+        return messages.map(message -> format.formatted(RemoteParticipant.name(message.service()), message.answer()))
                 .collect(Collectors.joining(", "));
     }
 
@@ -149,9 +149,9 @@ public final class LockWindow {
             Status status = statuses.get(service);
             events.add("  %s: %s in doubt, %s held, a reader %s"
                     .formatted(
-                            Service.name(service),
+                            RemoteParticipant.name(service),
                             status.inDoubt(),
-                            Plain.count(status.heldConnections(), "connection"),
+                            PlainText.count(status.heldConnections(), "connection"),
                             status.lent() ? "sees the loan" : "sees no loan"));
         }
         return statuses;
@@ -176,7 +176,7 @@ public final class LockWindow {
                 rivals.meanWaitMs(),
                 meanwhile.stream().mapToInt(Status::inDoubt).sum(),
                 meanwhile.stream().mapToInt(Status::heldConnections).sum(),
-                !meanwhile.get(Service.CATALOG).lent(),
+                !meanwhile.get(RemoteParticipant.CATALOG).lent(),
                 afterwards.blocked(),
                 committed,
                 0 < committed && committed < trial.participants(),

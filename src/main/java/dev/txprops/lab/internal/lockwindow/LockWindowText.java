@@ -1,8 +1,8 @@
 package dev.txprops.lab.internal.lockwindow;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.TextTable;
 import dev.txprops.lab.internal.lockwindow.LockWindow.Row;
-import dev.txprops.report.internal.Plain;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -52,7 +52,7 @@ public final class LockWindowText {
                         trial.crash() == Trial.Crash.COORDINATOR ? "coordinator" : "catalog",
                         trial.protocol(),
                         row.events().stream()
-                                .flatMap(event -> Plain.wrap("  ", 6, event).stream())
+                                .flatMap(event -> PlainText.wrap("  ", 6, event).stream())
                                 .collect(Collectors.joining("\n")),
                         outcome(row));
     }

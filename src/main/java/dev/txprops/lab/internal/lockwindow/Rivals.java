@@ -6,7 +6,7 @@ import java.time.Duration;
 record Rivals(int sent, int blocked, double meanWaitMs) {
     private static final Duration GAP = Duration.ofMillis(10);
 
-    static Rivals send(Service catalog, int count) {
+    static Rivals send(RemoteParticipant catalog, int count) {
         int blocked = 0;
         long waitedNanos = 0;
         for (int i = 0; i < count; i++) {

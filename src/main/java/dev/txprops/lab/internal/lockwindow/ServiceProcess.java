@@ -20,7 +20,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A participant as a process: one of the protocol's participant classes, on a SQLite file behind a pool. */
-final class ServiceProcess implements Service {
+final class ServiceProcess implements RemoteParticipant {
     private static final String ITEMS = "CREATE TABLE items (item TEXT PRIMARY KEY, views INT DEFAULT 0);";
     private static final Map<String, Integer> LIMITS = Map.of("member 4", 3, "member 5", 3, "member 6", 9);
 
@@ -38,13 +38,15 @@ final class ServiceProcess implements Service {
     }
 
     public static void main(String[] arguments) throws IOException {
-        Child.serve(Service.class, () -> new ServiceProcess(Path.of(arguments[0]), Integer.parseInt(arguments[1])));
+        Child.serve(
+                RemoteParticipant.class,
+                () -> new ServiceProcess(Path.of(arguments[0]), Integer.parseInt(arguments[1])));
     }
 
     @Override
     public void open(int number, Trial trial) {
         DataSource file = SqliteFiles.open(
-                folder.resolve(Service.name(service) + "-" + number + ".db"),
+                folder.resolve(RemoteParticipant.name(service) + "-" + number + ".db"),
                 ITEMS + Holdings.SCHEMA + DurableParticipant.SCHEMA + startingRows());
         Pool pool = new Pool(file, 2);
         Part part = new LockFirst(new Holdings(item -> LIMITS.getOrDefault(item, 1)));

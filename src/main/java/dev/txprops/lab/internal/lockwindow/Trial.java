@@ -88,8 +88,8 @@ public record Trial(Mode mode, Vote participant, Crash crash, int book, int memb
     List<String> items() {
         return IntStream.range(0, participants)
                 .mapToObj(service -> switch (service) {
-                    case Service.CATALOG -> "book " + book;
-                    case Service.MEMBERSHIP -> "member " + member;
+                    case RemoteParticipant.CATALOG -> "book " + book;
+                    case RemoteParticipant.MEMBERSHIP -> "member " + member;
                     default -> "record";
                 })
                 .toList();

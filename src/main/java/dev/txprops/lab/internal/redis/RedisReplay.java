@@ -1,10 +1,10 @@
 package dev.txprops.lab.internal.redis;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.report.internal.Counterexample;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.check.internal.Counterexample;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Step;
@@ -32,7 +32,7 @@ public record RedisReplay(@JsonIgnore Finding finding, String server, Map<String
      * @throws IllegalArgumentException if the address is malformed, or a real server cannot stage the run
      * @throws Inconclusive if the server is unreachable, or answers otherwise than the simulator
      */
-    public static RedisReplay play(Definition<?> scenario, Counterexample saved, String address) {
+    public static RedisReplay play(Definition scenario, Counterexample saved, String address) {
         try (RedisStore store = new RedisStore(address);
                 Simulator inMemory = new Simulator();
                 Simulator onRedis = new Simulator(store)) {
@@ -54,11 +54,11 @@ public record RedisReplay(@JsonIgnore Finding finding, String server, Map<String
     }
 
     public String text() {
-        List<String> lines = new ArrayList<>(Plain.wrap(
+        List<String> lines = new ArrayList<>(PlainText.wrap(
                 "",
                 0,
                 "Played on Redis at %s, which replied as the simulator does. Read back afterwards:".formatted(server)));
-        keys.forEach((key, value) -> lines.addAll(Plain.wrap("  ", 4, "GET " + key + " => " + value)));
+        keys.forEach((key, value) -> lines.addAll(PlainText.wrap("  ", 4, "GET " + key + " => " + value)));
         lines.add(keys.isEmpty() ? "  no keys" : "The keys are now removed.");
         return String.join("\n", lines);
     }

@@ -7,8 +7,8 @@ import static dev.txprops.catalogue.lending.LendingStep.RESERVE;
 
 import dev.txprops.catalogue.lending.LedgerAction;
 import dev.txprops.catalogue.lending.LendingStep;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.TextTable;
-import dev.txprops.report.internal.Plain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +42,7 @@ public final class SagaOrder {
                     .filter(known -> known.name().equalsIgnoreCase(name.strip()))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(
-                            "unknown step \"" + Plain.line(name.strip()) + "\" in --order" + hint));
+                            "unknown step \"" + PlainText.line(name.strip()) + "\" in --order" + hint));
             if (order.contains(step)) {
                 throw new IllegalArgumentException("--order repeats " + step + hint);
             }
@@ -68,7 +68,7 @@ public final class SagaOrder {
     }
 
     private static Row run(List<LendingStep> order, int failAt) throws IOException {
-        try (Library library = new Library(order.get(failAt - 1)::equals)) {
+        try (LendingServices library = new LendingServices(order.get(failAt - 1)::equals)) {
             library.orchestrate(order);
             List<String> sent = library.sent();
             return new Row(
@@ -97,8 +97,9 @@ public final class SagaOrder {
         return "%s: %s in all, at worst %s\n\n%s"
                 .formatted(
                         rows.get(0).order.replace(",", ", "),
-                        Plain.count(rows.stream().mapToInt(Row::irreversible).sum(), "irreversible effect"),
-                        Plain.count(
+                        PlainText.count(
+                                rows.stream().mapToInt(Row::irreversible).sum(), "irreversible effect"),
+                        PlainText.count(
                                 rows.stream().mapToInt(Row::compensations).max().orElseThrow(), "compensation"),
                         new TextTable<>(rows)
                                 .words("fails at", row -> row.failAt + " " + order.get(row.failAt - 1))

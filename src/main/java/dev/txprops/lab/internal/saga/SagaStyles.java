@@ -59,7 +59,9 @@ public final class SagaStyles {
     }
 
     private static Row measure(
-            String style, Function<List<String>, List<Reference>> wire, BiConsumer<Library, List<Reference>> lend)
+            String style,
+            Function<List<String>, List<Reference>> wire,
+            BiConsumer<LendingServices, List<Reference>> lend)
             throws IOException {
         List<Reference> wiring = wire.apply(FLOW);
         Map<String, List<Reference>> places = byPlace(wiring);
@@ -67,7 +69,7 @@ public final class SagaStyles {
         int changed = (int) places.entrySet().stream()
                 .filter(place -> !place.getValue().equals(afterInsert.get(place.getKey())))
                 .count();
-        try (Library library = new Library(step -> false)) {
+        try (LendingServices library = new LendingServices(step -> false)) {
             lend.accept(library, wiring);
             int steps = library.entries("done", Stream.of(LendingStep.values()));
             return new Row(style, steps, library.sent().size(), places.size(), wiring.size(), changed);
@@ -89,11 +91,11 @@ public final class SagaStyles {
         return wiring;
     }
 
-    private static void orchestrate(Library library, List<Reference> wiring) {
+    private static void orchestrate(LendingServices library, List<Reference> wiring) {
         library.orchestrate(wiring.stream().map(reference -> step(reference.to)).toList());
     }
 
-    private static void choreograph(Library library, List<Reference> wiring) {
+    private static void choreograph(LendingServices library, List<Reference> wiring) {
         Map<String, Choreographed> services = new HashMap<>();
         Deque<Choreographed> withMail = new ArrayDeque<>();
         Function<String, Neighbour> inbox = name -> (saga, direction) -> {
@@ -115,7 +117,7 @@ public final class SagaStyles {
                             towards.apply(Direction.BACK),
                             towards.apply(Direction.FORWARD)));
         }
-        inbox.apply(FLOW.get(0)).receive(Library.LOAN, Direction.FORWARD);
+        inbox.apply(FLOW.get(0)).receive(LendingServices.LOAN, Direction.FORWARD);
         while (!withMail.isEmpty()) {
             withMail.remove().relay();
         }

@@ -3,10 +3,10 @@ package dev.txprops.search.internal.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.txprops.check.internal.Definition;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Tally;
 import dev.txprops.sim.Fault;
@@ -28,7 +28,7 @@ class RandomSearchTest {
     @ParameterizedTest
     @ValueSource(strings = {"watch/silent-reconnect", "watch/lock"})
     void theNumberOfWorkersDoesNotShow(String name) {
-        Definition<?> scenario = Registry.load(null).named(name);
+        Definition scenario = Registry.load(null).named(name);
 
         Set<List<?>> results = Stream.of(1, 2, 5)
                 .map(workers -> {
@@ -75,7 +75,7 @@ class RandomSearchTest {
     @Test
     void aDeclaredFaultThatNeverFiresMakesTheCheckInconclusive() {
         Scenario<?> noCalls =
-                Registry.load(null).named("watch/optimistic").withFaults(Fault.LOST_CONNECTION, Fault.DUPLICATE);
+                Registry.load(null).scenario("watch/optimistic").withFaults(Fault.LOST_CONNECTION, Fault.DUPLICATE);
 
         assertThatThrownBy(() -> noCalls.check(Search.random().withSeed(0).withTries(200)))
                 .isInstanceOf(Inconclusive.class)
@@ -84,7 +84,7 @@ class RandomSearchTest {
 
     @Test
     void aConditionThatIsNeverSeenMakesTheCheckInconclusive() {
-        Scenario<?> noFaults = Registry.load(null).named("watch/optimistic").withFaults();
+        Scenario<?> noFaults = Registry.load(null).scenario("watch/optimistic").withFaults();
 
         assertThatThrownBy(() -> noFaults.check(Search.random().withSeed(0).withTries(200)))
                 .isInstanceOf(Inconclusive.class)

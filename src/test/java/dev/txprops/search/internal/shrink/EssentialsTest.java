@@ -5,9 +5,9 @@ import static dev.txprops.search.internal.shrink.Essentials.Need.FORCED;
 import static dev.txprops.search.internal.shrink.Essentials.Need.INCIDENTAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.check.internal.Finding;
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
-import dev.txprops.report.internal.Finding;
 import dev.txprops.report.internal.Findings;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Workload;

@@ -2,11 +2,11 @@ package dev.txprops.search.internal.shrink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.jqwik.internal.Checker;
-import dev.txprops.jqwik.internal.Definition;
-import dev.txprops.jqwik.internal.Registry;
-import dev.txprops.jqwik.internal.Settings;
-import dev.txprops.report.internal.Finding;
+import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.check.internal.Settings;
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Workload;
@@ -37,14 +37,15 @@ class ShrinkerTest {
     /** Users' scenarios need not name small workloads, and then jqwik's candidates are the only way down. */
     @Test
     void theWorkloadShrinksWithNoSmallOnesToTry() {
-        Definition<?> bare = Definition.of(scenario("watch/check-then-act").withSmallWorkloads(List.of()));
+        Definition bare = Definition.of(
+                Registry.load(null).scenario("watch/check-then-act").withSmallWorkloads(List.of()));
 
         assertThat(endings(bare, 5)).containsExactly("4 steps, 2 switches, proved");
     }
 
     @Test
     void theFirstActorToMoveGetsTheFirstName() {
-        Definition<?> scenario = scenario("watch/check-then-act");
+        Definition scenario = scenario("watch/check-then-act");
         List<Choice> backwards = Stream.of(2, 1, 2, 1)
                 .map(client -> new Choice("client-" + client, Move.STEP))
                 .toList();
@@ -77,7 +78,7 @@ class ShrinkerTest {
 
     @Test
     void aProofThatRunsOutOfBudgetIsNotClaimed() {
-        Definition<?> scenario = scenario("watch/no-rewatch");
+        Definition scenario = scenario("watch/no-rewatch");
         Failure failure = RandomSearch.run(scenario, new RandomSearch.Plan(0, 50_000, 1, 1, 1), Progress.SILENT)
                 .failure();
         try (Simulator simulator = new Simulator()) {
@@ -88,11 +89,11 @@ class ShrinkerTest {
         }
     }
 
-    private static Definition<?> scenario(String name) {
+    private static Definition scenario(String name) {
         return Registry.load(null).named(name);
     }
 
-    private static Set<String> endings(Definition<?> scenario, int seeds) {
+    private static Set<String> endings(Definition scenario, int seeds) {
         Set<String> endings = new TreeSet<>();
         for (int seed = 0; seed < seeds; seed++) {
             Finding finding = Checker.check(

@@ -1,5 +1,6 @@
-package dev.txprops.report.internal;
+package dev.txprops.check.internal;
 
+import dev.txprops.io.internal.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.check.internal;
 
 import java.util.Locale;
 

@@ -1,4 +1,4 @@
-package dev.txprops.report.internal;
+package dev.txprops.io.internal;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Text for a terminal or a log. */
-public final class Plain {
+public final class PlainText {
     /** The widest line that we print. */
     public static final int WIDTH = 100;
 
-    private Plain() {}
+    private PlainText() {}
 
     /** Spells out control and invisible characters, line ends included, so that they cannot act on a terminal. */
     public static String line(String text) {
@@ -31,7 +31,7 @@ public final class Plain {
 
     /** As {@link #line}, but line ends stay. */
     public static String text(String text) {
-        return text.lines().map(Plain::line).collect(Collectors.joining("\n"));
+        return text.lines().map(PlainText::line).collect(Collectors.joining("\n"));
     }
 
     /** Breaks one {@link #line} at spaces to fit {@link #WIDTH}. The first part follows {@code head}, the rest an indent. */
@@ -39,7 +39,7 @@ public final class Plain {
         return wrap(head, indent, text, WIDTH);
     }
 
-    static List<String> wrap(String head, int indent, String text, int width) {
+    public static List<String> wrap(String head, int indent, String text, int width) {
         List<String> lines = new ArrayList<>();
         String whole = line(text);
         String prefix = head;

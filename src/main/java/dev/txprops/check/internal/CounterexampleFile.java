@@ -1,8 +1,10 @@
-package dev.txprops.report.internal;
+package dev.txprops.check.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.SafeFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.txprops.report.internal;
+package dev.txprops.io.internal;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,7 +1,8 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.check.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.txprops.registry.internal.Registry;
 import dev.txprops.search.internal.Progress;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

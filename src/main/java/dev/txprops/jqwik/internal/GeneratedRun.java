@@ -1,7 +1,8 @@
 package dev.txprops.jqwik.internal;
 
+import dev.txprops.check.internal.Definition;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Run;
-import dev.txprops.report.internal.Plain;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.search.internal.shrink.Shrinker;
@@ -16,8 +17,8 @@ import net.jqwik.api.ShrinkingDistance;
 import org.jspecify.annotations.Nullable;
 
 /** One case of a property, and the one Shrinkable through which jqwik's loop drives the {@link Shrinker}. */
-final class Trial implements Run {
-    final Definition<?> scenario;
+final class GeneratedRun implements Run {
+    final Definition scenario;
     final Workload workload;
     final Supplier<Scheduler> scheduler;
     /** How many smaller cases led here. */
@@ -28,11 +29,11 @@ final class Trial implements Run {
     Shrinker shrinker;
 
     private final PropertyCheck property;
-    private @Nullable Trial smaller;
+    private @Nullable GeneratedRun smaller;
 
-    Trial(
+    GeneratedRun(
             PropertyCheck property,
-            Definition<?> scenario,
+            Definition scenario,
             Workload workload,
             Supplier<Scheduler> scheduler,
             int generation) {
@@ -45,12 +46,12 @@ final class Trial implements Run {
 
     @Override
     public void check() {
-        check(scenario.rules().checking(null));
+        check(scenario.bounds());
     }
 
     @Override
     public void check(String invariant) {
-        check(scenario.rules().checking(invariant));
+        check(scenario.bounds().checking(invariant));
     }
 
     private void check(Rules rules) {
@@ -65,12 +66,12 @@ final class Trial implements Run {
         return new Shrinkable<>() {
             @Override
             public Run value() {
-                return Trial.this;
+                return GeneratedRun.this;
             }
 
             @Override
             public Stream<Shrinkable<Run>> shrink() {
-                return Stream.ofNullable(smaller()).map(Trial::shrinkable);
+                return Stream.ofNullable(smaller()).map(GeneratedRun::shrinkable);
             }
 
             /** The shrinker has already compared the sizes. */
@@ -81,11 +82,11 @@ final class Trial implements Run {
         };
     }
 
-    private @Nullable Trial smaller() {
+    private @Nullable GeneratedRun smaller() {
         Shrinker shared = shrinker;
         if (smaller == null && shared != null) {
             shared.next().ifPresent(failure -> {
-                smaller = new Trial(
+                smaller = new GeneratedRun(
                         property,
                         scenario,
                         failure.workload(),
@@ -99,6 +100,6 @@ final class Trial implements Run {
 
     @Override
     public String toString() {
-        return Plain.line((scenario.name() + " " + workload.value()).strip());
+        return PlainText.line((scenario.name() + " " + workload.value()).strip());
     }
 }

@@ -1,4 +1,4 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.check.internal;
 
 import dev.txprops.search.internal.Progress;
 import java.time.Duration;
@@ -14,7 +14,7 @@ public final class Campaign {
 
     /** Shrinking uses one thread, so the workers are spread over the scenarios first. */
     public static void run(
-            List<Definition<?>> scenarios, Settings settings, Progress progress, Consumer<Checked> listener) {
+            List<Definition> scenarios, Settings settings, Progress progress, Consumer<Checked> listener) {
         int atOnce = Math.min(settings.workers(), scenarios.size());
         Settings each = settings.withWorkers(settings.workers() / atOnce);
         ExecutorService threads = Executors.newFixedThreadPool(atOnce);
@@ -31,7 +31,7 @@ public final class Campaign {
 
     /** One after another. Each scenario that should hold gets an equal share of the time that is left. */
     public static void soak(
-            List<Definition<?>> scenarios,
+            List<Definition> scenarios,
             Settings settings,
             Duration time,
             Progress progress,
@@ -41,7 +41,7 @@ public final class Campaign {
         long sharers = scenarios.stream()
                 .filter(scenario -> scenario.expected() == Verdict.HOLDS)
                 .count();
-        for (Definition<?> scenario : scenarios) {
+        for (Definition scenario : scenarios) {
             if (scenario.expected() == Verdict.HOLDS) {
                 long now = System.nanoTime();
                 listener.accept(Checker.check(scenario, endless, until(now + (end - now) / sharers--, progress)));

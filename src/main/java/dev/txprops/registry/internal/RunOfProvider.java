@@ -1,4 +1,4 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.registry.internal;
 
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.RunOf;
@@ -17,7 +17,7 @@ public final class RunOfProvider implements ArbitraryProvider {
     @Override
     public Set<Arbitrary<?>> provideFor(TypeUsage type, SubtypeProvider subtypes) {
         return Set.of(Registry.load(null)
-                .named(type.findAnnotation(RunOf.class).orElseThrow().value())
+                .scenario(type.findAnnotation(RunOf.class).orElseThrow().value())
                 .runs());
     }
 }

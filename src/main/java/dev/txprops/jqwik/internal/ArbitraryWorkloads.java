@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import dev.txprops.report.internal.Json;
+import dev.txprops.check.internal.Workloads;
+import dev.txprops.io.internal.Input;
+import dev.txprops.io.internal.Json;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
@@ -19,8 +21,8 @@ import net.jqwik.api.Shrinkable;
 import net.jqwik.api.sessions.JqwikSession;
 import org.jspecify.annotations.Nullable;
 
-/** A scenario's workloads: generated and shrunk by jqwik, named as small, or read from a file. */
-public final class Workloads<W> {
+/** Workloads that jqwik generates and shrinks. */
+final class ArbitraryWorkloads<W> implements Workloads {
     /** jqwik's own default. */
     private static final int GENERATOR_SIZE = 1000;
 
@@ -33,7 +35,7 @@ public final class Workloads<W> {
     private final BiConsumer<World, W> wiring;
     private final List<Workload> small;
 
-    Workloads(
+    ArbitraryWorkloads(
             Class<?> type,
             @Nullable Class<?> elementType,
             Arbitrary<W> arbitrary,
@@ -46,15 +48,17 @@ public final class Workloads<W> {
         this.small = small.stream().map(value -> bind(value, List::of)).toList();
     }
 
-    Workloads<W> withSmall(List<W> small) {
-        return new Workloads<>(type, elementType, arbitrary, wiring, small);
+    ArbitraryWorkloads<W> withSmall(List<W> small) {
+        return new ArbitraryWorkloads<>(type, elementType, arbitrary, wiring, small);
     }
 
-    List<Workload> small() {
+    @Override
+    public List<Workload> small() {
         return small;
     }
 
-    List<Workload> generate(List<Long> seeds) {
+    @Override
+    public List<Workload> generate(List<Long> seeds) {
         return inSession(() -> {
             RandomGenerator<W> generator = arbitrary.generator(GENERATOR_SIZE);
             return seeds.stream()
@@ -66,11 +70,11 @@ public final class Workloads<W> {
         });
     }
 
-    /** The type is the scenario's, never one that the file names. */
+    @Override
     public Workload read(JsonNode json) {
         try {
             W value = WorkloadJson.MAPPER.treeToValue(json, javaType());
-            Settings.require(value != null, "the workload is missing");
+            Input.require(value != null, "the workload is missing");
             return bind(value, List::of);
         } catch (JsonProcessingException failure) {
             throw new IllegalArgumentException(
@@ -78,7 +82,7 @@ public final class Workloads<W> {
         }
     }
 
-    /** What {@link #read} reads. */
+    @Override
     public JsonNode write(Workload workload) {
         try {
             return WorkloadJson.MAPPER.readTree(

@@ -1,4 +1,4 @@
-package dev.txprops.report.internal;
+package dev.txprops.check.internal;
 
 import dev.txprops.search.internal.Size;
 import dev.txprops.search.internal.Workload;

@@ -1,8 +1,6 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.check.internal;
 
-import dev.txprops.jqwik.Result;
-import dev.txprops.report.internal.Finding;
-import dev.txprops.report.internal.Plain;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Size;
 import dev.txprops.search.internal.Tally;
 import dev.txprops.search.internal.exhaustive.Exhaustive;
@@ -17,13 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why there is no verdict; null if there is one
  */
 public record Checked(
-        Definition<?> scenario,
+        Definition scenario,
         Tally tally,
         List<Exhaustive.Coverage> coverage,
         @Nullable Finding finding,
         @Nullable String doubt,
-        long millis)
-        implements Result {
+        long millis) {
     public Verdict verdict() {
         return finding != null ? Verdict.FALSIFIED : doubt != null ? Verdict.INCONCLUSIVE : Verdict.HOLDS;
     }
@@ -32,16 +29,14 @@ public record Checked(
     public boolean isAsExpected() {
         return finding == null
                 ? verdict() == scenario.expected()
-                : finding.saved().invariant().equals(scenario.rules().invariant());
+                : finding.saved().invariant().equals(scenario.breaks());
     }
 
-    @Override
     public long runs() {
         return tally.runs()
                 + coverage.stream().mapToLong(Exhaustive.Coverage::runs).sum();
     }
 
-    @Override
     public boolean searchedToTheEnd() {
         return !coverage.isEmpty() && coverage.stream().allMatch(Exhaustive.Coverage::isComplete);
     }
@@ -50,19 +45,17 @@ public record Checked(
     public String gist() {
         if (finding != null) {
             Size size = finding.size();
-            return finding.saved().invariant() + ": " + Plain.count(size.steps(), "step")
-                    + (size.faults() > 0 ? ", " + Plain.count(size.faults(), "fault") : "")
+            return finding.saved().invariant() + ": " + PlainText.count(size.steps(), "step")
+                    + (size.faults() > 0 ? ", " + PlainText.count(size.faults(), "fault") : "")
                     + (finding.provedShortest() ? ", proved shortest" : "");
         }
         if (doubt != null) {
-            return "after " + Plain.count(runs(), "run");
+            return "after " + PlainText.count(runs(), "run");
         }
         long faults =
                 tally.faults().values().stream().mapToLong(Long::longValue).sum();
-        return "in " + Plain.count(tally.runs(), "generated run") + " with " + Plain.count(faults, "fault")
-                + (isAsExpected()
-                        ? ""
-                        : ", but it should break \"" + scenario.rules().invariant() + "\"");
+        return "in " + PlainText.count(tally.runs(), "generated run") + " with " + PlainText.count(faults, "fault")
+                + (isAsExpected() ? "" : ", but it should break \"" + scenario.breaks() + "\"");
     }
 
     /** What a reader must know beside the verdict, a paragraph each. */
@@ -84,23 +77,23 @@ public record Checked(
                 : !covered.finished()
                         ? "NOT finished"
                         : covered.cutRuns() > 0
-                                ? "finished, but the bound on steps cut " + Plain.count(covered.cutRuns(), "run")
+                                ? "finished, but the bound on steps cut " + PlainText.count(covered.cutRuns(), "run")
                                 : "searched to the end";
         String workload = covered.workload().value().toString();
         return "exhaustive, up to %s and %s: %s in %s%s"
                 .formatted(
-                        Plain.count(covered.bounds().maxFaults(), "fault"),
-                        Plain.count(covered.bounds().maxSteps(), "step"),
+                        PlainText.count(covered.bounds().maxFaults(), "fault"),
+                        PlainText.count(covered.bounds().maxSteps(), "step"),
                         end,
-                        Plain.count(covered.runs(), "run"),
+                        PlainText.count(covered.runs(), "run"),
                         workload.isEmpty() ? "" : " of\n  " + workload);
     }
 
     @Override
     public String toString() {
         List<String> lines = new ArrayList<>(
-                Plain.wrap("", 2, scenario.name() + ": " + verdict() + (finding == null ? " " : ", ") + gist()));
-        notes().forEach(note -> lines.add(Plain.paragraph("  ", note)));
+                PlainText.wrap("", 2, scenario.name() + ": " + verdict() + (finding == null ? " " : ", ") + gist()));
+        notes().forEach(note -> lines.add(PlainText.paragraph("  ", note)));
         return String.join("\n", lines);
     }
 }

@@ -1,6 +1,7 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.check.internal;
 
-import dev.txprops.jqwik.Search;
+import static dev.txprops.io.internal.Input.require;
+
 import dev.txprops.search.internal.exhaustive.Exhaustive;
 import dev.txprops.search.internal.random.RandomSearch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -18,10 +19,10 @@ public record Settings(
         int workers,
         int shard,
         int shards,
-        @Nullable Exhaustive exhaustive) implements Search {
+        @Nullable Exhaustive exhaustive) {
     public static final int TRIES = 1_000;
     public static final int TRIES_TO_BREAK = 50_000;
-    static final int PROOF_RUNS = 3_000;
+    private static final int PROOF_RUNS = 3_000;
     private static final int EXHAUSTIVE_RUNS = 300_000;
     private static final int EXHAUSTIVE_STEPS = 200;
     private static final int MOST_WORKERS = 256;
@@ -45,22 +46,18 @@ public record Settings(
                 seed, tries, workers, shard, shards, new Exhaustive(EXHAUSTIVE_STEPS, faults, EXHAUSTIVE_RUNS, true));
     }
 
-    @Override
     public Settings withSeed(long seed) {
         return new Settings(seed, tries, workers, shard, shards, exhaustive);
     }
 
-    @Override
     public Settings withTries(long tries) {
         return new Settings(seed, tries, workers, shard, shards, exhaustive);
     }
 
-    @Override
     public Settings withWorkers(int workers) {
         return new Settings(seed, tries, workers, shard, shards, exhaustive);
     }
 
-    @Override
     public Settings withShard(int shard, int shards) {
         return new Settings(seed, tries, workers, shard, shards, exhaustive);
     }
@@ -73,11 +70,5 @@ public record Settings(
 
     long proofRuns() {
         return exhaustive == null ? PROOF_RUNS : exhaustive.maxRuns();
-    }
-
-    static void require(boolean condition, String otherwise) {
-        if (!condition) {
-            throw new IllegalArgumentException(otherwise);
-        }
     }
 }

@@ -1,4 +1,4 @@
-package dev.txprops.report.internal;
+package dev.txprops.io.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;

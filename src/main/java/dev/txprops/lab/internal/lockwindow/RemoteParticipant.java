@@ -3,7 +3,7 @@ package dev.txprops.lab.internal.lockwindow;
 import dev.txprops.protocol.twophase.Participant;
 
 /** A participant's process: the protocol's three calls, and what the lab needs to load it and to look inside. */
-interface Service extends Participant {
+interface RemoteParticipant extends Participant {
     int CATALOG = 0;
     int MEMBERSHIP = 1;
 

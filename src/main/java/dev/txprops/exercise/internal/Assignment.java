@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 
 /** One exercise of the course. Its goal, starting point and hints are in its file. */
-public final class Task {
+public final class Assignment {
     public final int number;
     public final String family;
     public final String title;
@@ -13,7 +13,7 @@ public final class Task {
     public final int minutes;
     private final Rubric<?> rubric;
 
-    Task(int number, String family, String title, String kind, int minutes, Rubric<?> rubric) {
+    Assignment(int number, String family, String title, String kind, int minutes, Rubric<?> rubric) {
         this.number = number;
         this.family = family;
         this.title = title;

@@ -1,7 +1,10 @@
-package dev.txprops.jqwik.internal;
+package dev.txprops.registry.internal;
 
+import dev.txprops.check.internal.Definition;
+import dev.txprops.io.internal.Input;
+import dev.txprops.io.internal.PlainText;
+import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.ScenarioProvider;
-import dev.txprops.report.internal.Plain;
 import java.io.File;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
@@ -22,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The scenarios that providers offer, by name. */
 public final class Registry {
-    private final Map<String, Definition<?>> byName = new LinkedHashMap<>();
-    private final List<Definition<?>> usual = new ArrayList<>();
+    private final Map<String, Scenario<?>> byName = new LinkedHashMap<>();
+    private final List<Definition> usual = new ArrayList<>();
 
     private Registry() {}
 
@@ -47,8 +50,8 @@ public final class Registry {
         try {
             for (ScenarioProvider provider : ServiceLoader.load(ScenarioProvider.class, loader)) {
                 provider.scenarios()
-                        .forEach(scenario -> registry.add(
-                                Definition.of(scenario), provider.getClass().getClassLoader() == loader));
+                        .forEach(scenario ->
+                                registry.add(scenario, provider.getClass().getClassLoader() == loader));
             }
         } catch (ServiceConfigurationError | LinkageError failure) {
             throw new IllegalArgumentException(
@@ -56,7 +59,7 @@ public final class Registry {
                             + (failure.getCause() == null ? "" : ": " + failure.getCause()),
                     failure);
         }
-        Settings.require(
+        Input.require(
                 !registry.usual.isEmpty(),
                 "no scenario is on the class path: name a provider in META-INF/services/"
                         + ScenarioProvider.class.getName());
@@ -76,7 +79,7 @@ public final class Registry {
     }
 
     private static URL url(String entry) {
-        Settings.require(new File(entry).exists(), "the class path entry " + entry + " does not exist");
+        Input.require(new File(entry).exists(), "the class path entry " + entry + " does not exist");
         try {
             return Path.of(entry).toUri().toURL();
         } catch (MalformedURLException impossible) {
@@ -84,26 +87,27 @@ public final class Registry {
         }
     }
 
-    private void add(Definition<?> scenario, boolean isUsual) {
-        Settings.require(
+    private void add(Scenario<?> scenario, boolean isUsual) {
+        Input.require(
                 byName.putIfAbsent(key(scenario.name()), scenario) == null,
                 "two scenarios are named " + scenario.name());
         if (isUsual) {
-            usual.add(scenario);
+            usual.add(Definition.of(scenario));
         }
     }
 
     /** The scenarios and families named; the usual ones if there are no names. */
-    public List<Definition<?>> select(List<String> names) {
+    public List<Definition> select(List<String> names) {
         return names.isEmpty()
                 ? List.copyOf(usual)
                 : names.stream().flatMap(this::scenarioOrFamily).distinct().toList();
     }
 
-    private Stream<Definition<?>> scenarioOrFamily(String name) {
+    private Stream<Definition> scenarioOrFamily(String name) {
         String prefix = key(name).endsWith("/") ? key(name) : key(name) + "/";
-        List<Definition<?>> family = byName.values().stream()
+        List<Definition> family = byName.values().stream()
                 .filter(scenario -> key(scenario.name()).startsWith(prefix))
+                .map(Definition::of)
                 .toList();
         return has(name) || family.isEmpty() ? Stream.of(named(name)) : family.stream();
     }
@@ -112,11 +116,15 @@ public final class Registry {
         return byName.containsKey(key(name));
     }
 
-    public Definition<?> named(String name) {
-        Definition<?> scenario = byName.get(key(name));
+    public Definition named(String name) {
+        return Definition.of(scenario(name));
+    }
+
+    public Scenario<?> scenario(String name) {
+        Scenario<?> scenario = byName.get(key(name));
         if (scenario == null) {
             throw new IllegalArgumentException(
-                    "there is no scenario \"" + Plain.line(name) + "\"; the nearest is " + nearest(key(name)));
+                    "there is no scenario \"" + PlainText.line(name) + "\"; the nearest is " + nearest(key(name)));
         }
         return scenario;
     }
@@ -124,7 +132,7 @@ public final class Registry {
     /** People often leave the family out, so each name is also compared without it. */
     private String nearest(String name) {
         return byName.values().stream()
-                .map(Definition::name)
+                .map(Scenario::name)
                 .min(Comparator.comparingInt(known ->
                         Math.min(distance(name, known), distance(name, known.substring(known.indexOf('/') + 1)))))
                 .orElseThrow();

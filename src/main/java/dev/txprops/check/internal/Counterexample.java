@@ -1,6 +1,7 @@
-package dev.txprops.report.internal;
+package dev.txprops.check.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.io.internal.Json;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;

@@ -19,14 +19,14 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** The four lending services, each on a SQLite file of its own, and the mail that left them, for one loan. */
-final class Library implements AutoCloseable {
+final class LendingServices implements AutoCloseable {
     static final String LOAN = "loan-1";
 
     private final Scratch folder = Scratch.create();
     private final Map<String, String> mail = new LinkedHashMap<>();
     private final Predicate<LendingStep> fails;
 
-    Library(Predicate<LendingStep> fails) throws IOException {
+    LendingServices(Predicate<LendingStep> fails) throws IOException {
         this.fails = fails;
     }
 

@@ -1,0 +1,143 @@
+package dev.txprops.check.internal;
+
+import dev.txprops.search.internal.Failure;
+import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Tally;
+import dev.txprops.search.internal.Workload;
+import dev.txprops.search.internal.exhaustive.Exhaustive;
+import dev.txprops.search.internal.random.RandomSearch;
+import dev.txprops.search.internal.random.Sampler;
+import dev.txprops.search.internal.shrink.Shrinker;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Replay;
+import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one judge of a scenario. {@link #check} makes the runs itself. A jqwik property has a loop of its own, so it hands
+ * its runs to {@link #run}, and then asks for {@link #falsified} or {@link #survived}.
+ */
+public final class Checker {
+    private final Simulator simulator;
+    private final Definition scenario;
+    private final Settings settings;
+    private final Progress progress;
+    private final Sampler sampler;
+    private final List<Exhaustive.Coverage> coverage = new ArrayList<>();
+    private final long start = System.nanoTime();
+    private final Tally tally;
+
+    public Checker(Simulator simulator, Definition scenario, Settings settings, Progress progress) {
+        this.simulator = simulator;
+        this.scenario = scenario;
+        this.settings = settings;
+        this.progress = progress;
+        this.sampler = new Sampler(simulator, scenario);
+        this.tally = sampler.tally();
+    }
+
+    public static Checked check(Definition scenario, Settings settings, Progress progress) {
+        return check(scenario, settings, progress, Optional.empty());
+    }
+
+    /** Tries {@code remembered} before anything else. If it no longer fails, it does not count as a run. */
+    public static Checked check(
+            Definition scenario, Settings settings, Progress progress, Optional<Counterexample> remembered) {
+        try (Simulator simulator = new Simulator()) {
+            Checker checker = new Checker(simulator, scenario, settings, progress);
+            try {
+                return remembered
+                        .flatMap(checker::retry)
+                        .or(checker::searchExhaustively)
+                        .or(checker::searchAtRandom)
+                        .map(failure ->
+                                checker.falsified(checker.shrinker(failure).finish()))
+                        .orElseGet(checker::survived);
+            } catch (Inconclusive mistake) {
+                return checker.result(null, mistake.getMessage());
+            }
+        }
+    }
+
+    /** Makes one run, and counts it. */
+    public Optional<Failure> run(Workload workload, Rules rules, Scheduler scheduler) {
+        return sampler.run(tally.runs(), workload, rules, scheduler);
+    }
+
+    public Shrinker shrinker(Failure failure) {
+        return new Shrinker(simulator, scenario, failure, settings.proofRuns(), progress);
+    }
+
+    /** The verdict that rests on the best failure that {@code shrinker} has. */
+    public Checked falsified(Shrinker shrinker) {
+        Failure best = shrinker.best();
+        Counterexample saved = Counterexample.of(
+                scenario.name(),
+                best.invariant(),
+                scenario.workloads().write(best.workload()),
+                best.trace(),
+                shrinker.originalSteps(),
+                shrinker.provedShortest());
+        return result(scenario.replay(simulator, saved), null);
+    }
+
+    /** The verdict when no run has failed. */
+    public Checked survived() {
+        if (progress.cancelled() && scenario.expected() == Verdict.FALSIFIED) {
+            return result(null, "stopped before a counterexample was found");
+        }
+        if (progress.cancelled() && tally.runs() == 0) {
+            return result(null, "stopped before the search was done");
+        }
+        return result(null, tally.shortfall().orElse(null));
+    }
+
+    private Optional<Failure> retry(Counterexample saved) {
+        Workload workload = scenario.workloads().read(saved.workload());
+        return new Sampler(simulator, scenario).run(0, workload, scenario.rules(), new Replay(saved.schedule()));
+    }
+
+    private Optional<Failure> searchExhaustively() {
+        Exhaustive bounds = settings.exhaustive();
+        if (bounds == null) {
+            return Optional.empty();
+        }
+        if (scenario.smallWorkloads().isEmpty()) {
+            throw new Inconclusive(
+                    "an exhaustive search needs small workloads; name some with Scenario.withSmallWorkloads");
+        }
+        for (Workload workload : scenario.smallWorkloads()) {
+            Exhaustive.Coverage covered = bounds.first(simulator, scenario.rules(), workload, progress);
+            coverage.add(covered);
+            if (covered.failure() != null) {
+                return Optional.of(covered.failure());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Failure> searchAtRandom() {
+        RandomSearch.Outcome outcome = RandomSearch.run(scenario, settings.plan(scenario.expected()), progress);
+        tally.add(outcome.tally());
+        if (outcome.mistake() != null) {
+            throw outcome.mistake();
+        }
+        return Optional.ofNullable(outcome.failure());
+    }
+
+    private Checked result(@Nullable Finding finding, @Nullable String doubt) {
+        return new Checked(
+                scenario,
+                tally,
+                List.copyOf(coverage),
+                finding,
+                doubt,
+                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.txprops.check.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.search.internal.Workload;
+import java.util.List;
+
+/** A scenario's workloads: generated, named as small, or read from a file. */
+public interface Workloads {
+    List<Workload> small();
+
+    /** One workload for each seed, depending on nothing else. Any thread may ask. */
+    List<Workload> generate(List<Long> seeds);
+
+    /** The type is the scenario's, never one that the file names. */
+    Workload read(JsonNode json);
+
+    /** What {@link #read} reads. */
+    JsonNode write(Workload workload);
+}
