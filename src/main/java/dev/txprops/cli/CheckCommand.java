@@ -3,6 +3,7 @@ package dev.txprops.cli;
 import dev.txprops.check.internal.Campaign;
 import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Settings;
+import dev.txprops.io.internal.Input;
 import dev.txprops.io.internal.SafeFiles;
 import dev.txprops.report.internal.Reports;
 import java.nio.file.Path;
@@ -29,8 +30,13 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     private static final Pattern SHARD = Pattern.compile("\\s*(\\d{1,6})\\s*/\\s*(\\d{1,6})\\s*");
 
-    @Parameters(paramLabel = "NAME", description = "Scenarios, or families such as saga. Default: all.")
+    @Parameters(
+            paramLabel = "NAME",
+            description = "Scenarios, or families such as saga. Default: all that need no server.")
     List<String> names = new ArrayList<>();
+
+    @Option(names = "--all", description = "Check every scenario, those that need PostgreSQL or Redis too.")
+    boolean all;
 
     @Option(
             names = "--seed",
@@ -94,7 +100,9 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Settings settings = settings();
         Duration soak = time == null ? null : duration(time);
-        List<Definition> selected = scenarios.registry().select(names);
+        Input.require(!all || names.isEmpty(), "--all checks every scenario, so it takes no names");
+        List<Definition> selected =
+                all ? scenarios.registry().all() : scenarios.registry().select(names);
         SafeFiles.requireWritable(out);
         try (Terminal terminal = new Terminal(soak)) {
             CheckReport report = new CheckReport(output, terminal, selected, settings.seed(), out, scenarios.classPath);
@@ -103,7 +111,23 @@ final class CheckCommand implements Callable<Integer> {
             } else {
                 Campaign.soak(selected, settings, soak, terminal, report::add);
             }
-            return report.finish();
+            int exitCode = report.finish();
+            if (names.isEmpty()) {
+                mentionThoseLeftOut(selected);
+            }
+            return exitCode;
+        }
+    }
+
+    private void mentionThoseLeftOut(List<Definition> selected) {
+        List<String> families = scenarios.registry().all().stream()
+                .filter(scenario -> !selected.contains(scenario))
+                .map(scenario -> scenario.name().replaceFirst("/.*", ""))
+                .distinct()
+                .toList();
+        if (!families.isEmpty()) {
+            output.text("The rest need a server. To check them, name a family (" + String.join(", ", families)
+                    + ") or add --all.");
         }
     }
 

@@ -1,14 +1,29 @@
 package dev.txprops.cli;
 
+import dev.txprops.check.internal.Definition;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "list", description = "List the scenarios.", footer = "%nExample:%n  txprops list --json")
 final class ListCommand implements Callable<Integer> {
-    record Entry(String name, String summary, String expected) {}
+    record Entry(
+            String name,
+            String summary,
+            String expected,
+            @Nullable String needs) {
+        static Entry of(Definition scenario) {
+            return new Entry(
+                    scenario.name(),
+                    scenario.summary(),
+                    scenario.expected().toString(),
+                    Objects.toString(scenario.needs(), null));
+        }
+    }
 
     @Mixin
     Scenarios scenarios = new Scenarios();
@@ -18,12 +33,13 @@ final class ListCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Entry> entries = scenarios.registry().select(List.of()).stream()
-                .map(scenario -> new Entry(
-                        scenario.name(), scenario.summary(), scenario.expected().toString()))
-                .toList();
+        List<Entry> entries = scenarios.registry().all().stream().map(Entry::of).toList();
         Table table = new Table(entries.stream().map(Entry::name).toList(), 9);
-        entries.forEach(entry -> output.text(table.row("", entry.name, entry.expected, entry.summary)));
+        entries.forEach(entry -> output.text(table.row(
+                "",
+                entry.name,
+                entry.expected,
+                entry.summary + (entry.needs == null ? "" : " (needs " + entry.needs + ")"))));
         output.json(Map.of("scenarios", entries));
         return Main.AS_EXPECTED;
     }

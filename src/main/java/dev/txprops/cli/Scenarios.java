@@ -29,6 +29,22 @@ final class Scenarios {
 
     private @Nullable Registry registry;
 
+    @Option(
+            names = "--postgres",
+            paramLabel = "URL",
+            description = "The JDBC URL of a running PostgreSQL. Default: start the installed one.")
+    void usePostgres(String url) {
+        System.setProperty("txprops.postgres", url);
+    }
+
+    @Option(
+            names = "--redis",
+            paramLabel = "URL",
+            description = "A running Redis, as redis://HOST:PORT. Default: start the installed one.")
+    void useRedis(String url) {
+        System.setProperty("txprops.redis", url);
+    }
+
     Registry registry() {
         if (registry == null) {
             registry = Registry.load(classPath);

@@ -3,6 +3,7 @@ package dev.txprops.jqwik;
 import dev.txprops.jqwik.internal.JqwikScenario;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.Server;
 import dev.txprops.sim.World;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,6 +114,14 @@ public interface Scenario<W> {
      * @return the changed scenario
      */
     Scenario<W> breaking(String invariant);
+
+    /**
+     * Says in listings that the wiring uses a real server.
+     *
+     * @param server which one
+     * @return the changed scenario
+     */
+    Scenario<W> needing(Server server);
 
     /**
      * Adds the moral that follows a counterexample.

@@ -3,9 +3,12 @@ package dev.txprops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.catalogue.Catalogue;
+import dev.txprops.jqwik.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,20 +24,17 @@ class CheckCommandTest {
         JsonNode scenarios = CliCall.with("list", "--json").json().required("scenarios");
 
         assertThat(scenarios)
-                .hasSize(27)
-                .allMatch(scenario -> !scenario.required("summary").asText().isBlank());
-        assertThat(scenarios
-                        .valueStream()
-                        .filter(scenario ->
-                                scenario.required("expected").asText().equals("holds"))
-                        .map(scenario -> scenario.required("name").asText()))
-                .containsExactly(
-                        "two-phase/durable",
-                        "saga/orchestrated",
-                        "saga/choreographed",
-                        "watch/optimistic",
-                        "watch/lock");
-        assertThat(CliCall.with("list").out().lines()).hasSize(27).allMatch(line -> line.length() <= 100);
+                .allMatch(scenario -> !scenario.required("summary").asText().isBlank())
+                .map(scenario -> scenario.required("name").asText())
+                .isEqualTo(
+                        new Catalogue().scenarios().stream().map(Scenario::name).toList());
+        assertThat(scenarios)
+                .map(scenario -> Stream.of("name", "expected", "needs")
+                        .map(field -> scenario.required(field).asText())
+                        .toList())
+                .contains(
+                        List.of("two-phase/durable", "holds", "null"), List.of("saga/dual-write", "falsified", "null"));
+        assertThat(CliCall.with("list").out().lines()).isNotEmpty().allMatch(line -> line.length() <= 100);
     }
 
     @Test
@@ -122,6 +122,7 @@ class CheckCommandTest {
                 "--time 10 | such as 90s",
                 "--time -5m | such as 90s",
                 "--faults 2 | needs --exhaustive",
+                "--all saga | takes no names",
                 "--colour | Unknown option",
                 "--classpath nowhere | nowhere does not exist"
             })

@@ -4,6 +4,7 @@ import dev.txprops.io.internal.Input;
 import dev.txprops.search.internal.Subject;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.Server;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Rules;
@@ -15,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bounds the faults and limits of a run, under every invariant
  * @param breaks the invariant that the scenario is expected to break; null if it should hold
+ * @param needs null if the embedded stores are enough
  */
 public record Definition(
         String name,
         Workloads workloads,
         Rules bounds,
         @Nullable String breaks,
+        @Nullable Server needs,
         String summary,
         String lesson,
         String fix)
@@ -36,19 +39,23 @@ public record Definition(
     }
 
     public Definition with(Workloads workloads) {
-        return new Definition(name, workloads, bounds, breaks, summary, lesson, fix);
+        return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
     }
 
     public Definition with(Rules bounds) {
-        return new Definition(name, workloads, bounds, breaks, summary, lesson, fix);
+        return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
     }
 
     public Definition breaking(@Nullable String breaks) {
-        return new Definition(name, workloads, bounds, breaks, summary, lesson, fix);
+        return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
+    }
+
+    public Definition needing(Server needs) {
+        return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
     }
 
     public Definition described(String summary, String lesson, String fix) {
-        return new Definition(name, workloads, bounds, breaks, summary, lesson, fix);
+        return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
     }
 
     public Verdict expected() {

@@ -8,6 +8,7 @@ import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.Server;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.model.Rules;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
                 "a file could not say what a " + named.getSimpleName()
                         + " holds; use Scenario.ofList, or wrap it in a record");
         ArbitraryWorkloads<W> workloads = new ArbitraryWorkloads<>(type, elementType, arbitrary, wiring, List.of());
-        return new JqwikScenario<>(workloads, new Definition(name, workloads, Rules.DEFAULT, null, "", "", ""));
+        return new JqwikScenario<>(workloads, new Definition(name, workloads, Rules.DEFAULT, null, null, "", "", ""));
     }
 
     private Scenario<W> as(Definition changed) {
@@ -87,6 +88,11 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
     @Override
     public Scenario<W> breaking(String invariant) {
         return as(definition.breaking(invariant));
+    }
+
+    @Override
+    public Scenario<W> needing(Server server) {
+        return as(definition.needing(server));
     }
 
     @Override

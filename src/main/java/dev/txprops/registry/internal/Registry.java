@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The scenarios that providers offer, by name. */
 public final class Registry {
+    private static final String CATALOGUE = "dev.txprops.catalogue.";
+
     private final Map<String, Scenario<?>> byName = new LinkedHashMap<>();
+    private final List<Definition> listed = new ArrayList<>();
     private final List<Definition> usual = new ArrayList<>();
 
     private Registry() {}
 
-    /** With a class path, the scenarios found there are the usual ones, and the rest can still be named. */
+    /** With a class path, only the scenarios found there are listed, but the rest can still be named. */
     public static Registry load(@Nullable String classPath) {
         ClassLoader own = Registry.class.getClassLoader();
         ClassLoader loader = classPath == null
@@ -49,9 +52,7 @@ public final class Registry {
         Registry registry = new Registry();
         try {
             for (ScenarioProvider provider : ServiceLoader.load(ScenarioProvider.class, loader)) {
-                provider.scenarios()
-                        .forEach(scenario ->
-                                registry.add(scenario, provider.getClass().getClassLoader() == loader));
+                registry.add(provider, provider.getClass().getClassLoader() == loader);
             }
         } catch (ServiceConfigurationError | LinkageError failure) {
             throw new IllegalArgumentException(
@@ -87,16 +88,28 @@ public final class Registry {
         }
     }
 
-    private void add(Scenario<?> scenario, boolean isUsual) {
-        Input.require(
-                byName.putIfAbsent(key(scenario.name()), scenario) == null,
-                "two scenarios are named " + scenario.name());
-        if (isUsual) {
-            usual.add(Definition.of(scenario));
+    private void add(ScenarioProvider provider, boolean isListed) {
+        boolean builtIn = provider.getClass().getName().startsWith(CATALOGUE);
+        for (Scenario<?> scenario : provider.scenarios()) {
+            Input.require(
+                    byName.putIfAbsent(key(scenario.name()), scenario) == null,
+                    "two scenarios are named " + scenario.name());
+            Definition definition = Definition.of(scenario);
+            if (isListed) {
+                listed.add(definition);
+                if (!builtIn || definition.needs() == null) {
+                    usual.add(definition);
+                }
+            }
         }
     }
 
-    /** The scenarios and families named; the usual ones if there are no names. */
+    /** Those that need a server too. */
+    public List<Definition> all() {
+        return List.copyOf(listed);
+    }
+
+    /** The scenarios and families named. With no names: {@link #all} but the built-in ones that need a server. */
     public List<Definition> select(List<String> names) {
         return names.isEmpty()
                 ? List.copyOf(usual)
