@@ -13,7 +13,7 @@ import dev.txprops.port.KeyValue;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Keys;
-import dev.txprops.sim.internal.InMemoryStore;
+import dev.txprops.sim.internal.kv.InMemoryStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

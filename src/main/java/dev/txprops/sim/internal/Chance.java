@@ -1,30 +1,30 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.port.Ids;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Resource;
 import java.util.Random;
 
 /** Repeatable random numbers and identifiers. Drawing one changes what the next actor draws, so it is a write. */
 @SuppressWarnings("serial")
 final class Chance extends Random implements Ids {
-    private final Engine engine;
-    private final long resource;
+    private final Resource resource;
     private int ids;
 
     Chance(Engine engine) {
         super(0);
-        this.engine = engine;
         this.resource = engine.newResource();
     }
 
     @Override
     public String next() {
-        engine.writes |= resource;
+        resource.write();
         return "id-" + ++ids;
     }
 
     @Override
     protected int next(int bits) {
-        engine.writes |= resource;
+        resource.write();
         return super.next(bits);
     }
 }

@@ -3,6 +3,9 @@ package dev.txprops.sim.internal;
 import dev.txprops.sim.Effects;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Resource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,14 +15,14 @@ import java.util.Map;
 final class SimEffects implements Effects {
     private final Engine engine;
     private final String name;
-    private final long resource;
+    private final Resource resource;
     private final Map<String, String> received = new LinkedHashMap<>();
 
     SimEffects(Engine engine, String name) {
         this.engine = engine;
         this.name = name;
         this.resource = engine.newResource();
-        engine.inspectables.add(state -> state.tables()
+        engine.show(state -> state.tables()
                 .add(new State.Table(
                         name,
                         "effects",
@@ -34,13 +37,13 @@ final class SimEffects implements Effects {
         engine.step(
                 engine.actor("emit an effect"),
                 new Operation(Step.Kind.EFFECT, name, () -> "emit " + key + " \"" + message + "\""));
-        engine.changed(resource);
+        resource.change();
         engine.result(received.putIfAbsent(key, message) == null ? "sent for good" : "dropped as a repeat");
     }
 
     @Override
     public Map<String, String> received() {
-        engine.reads |= resource;
+        resource.read();
         return Collections.unmodifiableMap(received);
     }
 }

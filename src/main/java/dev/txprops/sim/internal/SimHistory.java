@@ -2,6 +2,9 @@ package dev.txprops.sim.internal;
 
 import dev.txprops.sim.History;
 import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Resource;
+import dev.txprops.sim.internal.runtime.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +13,7 @@ import java.util.List;
 final class SimHistory<T> implements History<T> {
     private final Engine engine;
     private final String name;
-    private final long resource;
+    private final Resource resource;
     private final List<T> entries = new ArrayList<>();
     private final List<T> view = Collections.unmodifiableList(entries);
 
@@ -18,7 +21,7 @@ final class SimHistory<T> implements History<T> {
         this.engine = engine;
         this.name = name;
         this.resource = engine.newResource();
-        engine.inspectables.add(state -> state.tables()
+        engine.show(state -> state.tables()
                 .add(new State.Table(
                         name,
                         "history",
@@ -32,13 +35,13 @@ final class SimHistory<T> implements History<T> {
     public void add(T entry) {
         engine.actor("add to a history");
         entries.add(entry);
-        engine.changed(resource);
+        resource.change();
         engine.note(() -> name + ": " + Values.text(entry));
     }
 
     @Override
     public List<T> entries() {
-        engine.reads |= resource;
+        resource.read();
         return view;
     }
 }

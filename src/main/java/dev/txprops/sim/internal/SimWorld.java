@@ -11,6 +11,17 @@ import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
+import dev.txprops.sim.internal.jdbc.DatabaseFiles;
+import dev.txprops.sim.internal.jdbc.SimDatabase;
+import dev.txprops.sim.internal.kv.InMemoryStore;
+import dev.txprops.sim.internal.kv.SimKeys;
+import dev.txprops.sim.internal.net.Network;
+import dev.txprops.sim.internal.node.Crashes;
+import dev.txprops.sim.internal.node.SimNode;
+import dev.txprops.sim.internal.node.Site;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -23,7 +34,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the parts of one run. */
-final class SimWorld implements World {
+final class SimWorld implements World, Site {
     private final Engine engine;
     private final DatabaseFiles files;
     private final @Nullable KeyValueStore backend;
@@ -31,18 +42,22 @@ final class SimWorld implements World {
     private final Set<String> taskNames = new HashSet<>();
     private final List<Runnable> closers = new ArrayList<>();
     private final Chance chance;
+    private final Network network;
+    private final Crashes crashes = new Crashes();
 
     SimWorld(Engine engine, DatabaseFiles files, @Nullable KeyValueStore backend) {
         this.engine = engine;
         this.files = files;
         this.backend = backend;
         this.chance = new Chance(engine);
+        this.network = new Network(engine);
+        engine.addEvents(crashes);
     }
 
     @Override
     public Node node(String name) {
         SimNode node = new SimNode(this, engine, unique(nodeNames, name));
-        engine.nodes.add(node);
+        crashes.add(node);
         return node;
     }
 
@@ -54,13 +69,19 @@ final class SimWorld implements World {
 
     @Override
     public Keys keys(String name) {
-        KeyValueStore server = backend != null ? backend : new InMemoryStore(engine.timers::now);
+        KeyValueStore server = backend != null ? backend : new InMemoryStore(engine.timers()::now);
         SimKeys keys = new SimKeys(engine, unique(nodeNames, name), server);
         closers.add(keys::closeConnections);
         return keys;
     }
 
-    Database database(SimNode node, String schema) {
+    @Override
+    public Network network() {
+        return network;
+    }
+
+    @Override
+    public Database database(Host node, String schema) {
         SimDatabase database =
                 new SimDatabase(engine, node, unique(nodeNames, node.name() + ".db"), files.borrow(schema));
         closers.add(database::closeConnections);
@@ -79,16 +100,7 @@ final class SimWorld implements World {
 
     @Override
     public Clock clock() {
-        return duration -> {
-            Task task = engine.actor("sleep");
-            Timers.Timer alarm =
-                    engine.timers.add(task.name, task.node, duration, task.lane + " wakes", () -> engine.wake(task));
-            try {
-                engine.suspend(task, () -> "its sleep to end");
-            } finally {
-                engine.timers.cancel(alarm);
-            }
-        };
+        return engine::sleep;
     }
 
     @Override
@@ -113,21 +125,22 @@ final class SimWorld implements World {
 
     @Override
     public void always(String name, Block check) {
-        engine.invariants.always(name, check);
+        engine.invariants().always(name, check);
     }
 
     @Override
     public void eventually(String name, Block check) {
-        engine.invariants.eventually(name, check);
+        engine.invariants().eventually(name, check);
     }
 
     @Override
     public void sometimes(String name, BooleanSupplier condition) {
-        engine.invariants.sometimes(name, condition);
+        engine.invariants().sometimes(name, condition);
     }
 
     /** A slash would read as a call in a choice's name. */
-    String taskName(String name) {
+    @Override
+    public String taskName(String name) {
         return unique(taskNames, name.replace('/', '-'));
     }
 

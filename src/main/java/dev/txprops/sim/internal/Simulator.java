@@ -3,18 +3,22 @@ package dev.txprops.sim.internal;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
+import dev.txprops.sim.internal.fiber.Fibers;
+import dev.txprops.sim.internal.fiber.ThreadFibers;
+import dev.txprops.sim.internal.jdbc.DatabaseFiles;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.Trace;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.txprops.sim.internal.runtime.Director;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Frames;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs worlds one after another, reusing threads and database files. Use one from one thread at a time. */
 public final class Simulator implements AutoCloseable {
     private final @Nullable KeyValueStore backend;
-    private Deque<Carrier> idle = new ArrayDeque<>();
+    private Fibers fibers = new ThreadFibers();
     private DatabaseFiles files = new DatabaseFiles();
     private volatile @Nullable Inconclusive trespass;
 
@@ -46,18 +50,17 @@ public final class Simulator implements AutoCloseable {
         if (earlier != null) {
             throw earlier;
         }
-        Engine engine = new Engine(rules, scheduler, detailed, idle);
-        engine.onTrespass = mistake -> trespass = mistake;
+        Engine engine = new Engine(rules, detailed, fibers, mistake -> trespass = mistake);
         SimWorld world = new SimWorld(engine, files, backend);
-        Turn.RUNS.incrementAndGet();
+
         try {
             wire(wiring, world);
-            return engine.run();
+            return new Director(engine, scheduler).run();
         } finally {
-            Turn.RUNS.decrementAndGet();
-            if (engine.baton.abandoned()) {
+
+            if (fibers.abandoned()) {
                 close();
-                idle = new ArrayDeque<>();
+                fibers = new ThreadFibers();
                 files = new DatabaseFiles();
             } else {
                 world.closeStores();
@@ -78,18 +81,7 @@ public final class Simulator implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Carrier carrier : idle) {
-            carrier.engine = null;
-            carrier.turn.grant();
-        }
-        try {
-            for (Carrier carrier : idle) {
-                carrier.join();
-            }
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        idle.clear();
+        fibers.close();
         files.close();
     }
 }

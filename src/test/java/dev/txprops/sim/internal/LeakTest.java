@@ -47,7 +47,8 @@ class LeakTest {
 
             long runs = run(4_000, 40_000);
 
-            assertThat(Thread.getAllStackTraces().keySet()).noneMatch(Carrier.class::isInstance);
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .noneMatch(thread -> thread.getName().equals("txprops-actor"));
             assertThat(openFiles())
                     .as("open files, of which each connection holds some")
                     .isLessThanOrEqualTo(files);

@@ -7,7 +7,7 @@ import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.Reply;
-import dev.txprops.sim.internal.InMemoryStore;
+import dev.txprops.sim.internal.kv.InMemoryStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,0 +1,75 @@
+package dev.txprops.sim.internal.jdbc;
+
+import dev.txprops.sim.internal.runtime.Proxies;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A real result set, which notes the rows that are read so that the step can show them. */
+final class SimResults implements InvocationHandler {
+    /** The first rows of a result, and how many there were. */
+    static final class Rows {
+        private static final int SHOWN = 4;
+
+        private final List<List<@Nullable Object>> first = new ArrayList<>();
+        private int count;
+
+        @Override
+        public String toString() {
+            if (count == 0) {
+                return "no rows";
+            }
+            return first.stream()
+                            .map(row -> row.stream().map(SimResults::show).collect(Collectors.joining(", ", "(", ")")))
+                            .collect(Collectors.joining(" "))
+                    + (count > SHOWN ? " and " + (count - SHOWN) + " more" : "");
+        }
+    }
+
+    private final SimConnection connection;
+    private final Object statement;
+    private final ResultSet real;
+    private final Rows rows;
+
+    SimResults(SimConnection connection, Object statement, ResultSet real, Rows rows) {
+        this.connection = connection;
+        this.statement = statement;
+        this.real = real;
+        this.rows = rows;
+    }
+
+    @Override
+    public @Nullable Object invoke(Object self, Method method, Object[] arguments) throws SQLException {
+        if (method.getDeclaringClass() == Object.class) {
+            return Proxies.identity(self, method, arguments, "results");
+        }
+        connection.database.engine.task();
+        if (method.getName().equals("getStatement")) {
+            return statement;
+        }
+        Object result = Proxies.forward(real, method, arguments);
+        if (method.getName().equals("next") && Boolean.TRUE.equals(result) && rows.count++ < Rows.SHOWN) {
+            rows.first.add(currentRow(real));
+        }
+        return result;
+    }
+
+    static List<@Nullable Object> currentRow(ResultSet results) throws SQLException {
+        @Nullable Object[] row = new Object[results.getMetaData().getColumnCount()];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = results.getObject(i + 1);
+        }
+        return Collections.unmodifiableList(Arrays.asList(row));
+    }
+
+    static String show(@Nullable Object cell) {
+        return cell instanceof byte[] bytes ? Arrays.toString(bytes) : String.valueOf(cell);
+    }
+}

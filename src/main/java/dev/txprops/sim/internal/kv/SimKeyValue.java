@@ -1,0 +1,158 @@
+package dev.txprops.sim.internal.kv;
+
+import dev.txprops.port.Command;
+import dev.txprops.port.ConnectionClosed;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.OutcomeUnknown;
+import dev.txprops.port.Reply;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Task;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A key-value connection on which each command is a step. */
+final class SimKeyValue implements KeyValue {
+    /** Kept only in a detailed run. */
+    final Set<State.Hold> watches = new LinkedHashSet<>();
+
+    private final SimKeys keys;
+    private final Engine engine;
+    private final KeyValue real;
+    private final @Nullable Host owner;
+    private boolean closed;
+
+    SimKeyValue(SimKeys keys, KeyValue real, @Nullable Host owner) {
+        this.keys = keys;
+        this.engine = keys.engine;
+        this.real = real;
+        this.owner = owner;
+        if (owner != null && owner.allows(Fault.CRASH)) {
+            owner.onCrash(this::drop);
+        }
+    }
+
+    @Override
+    public Reply send(Command command) {
+        return step(
+                command::toString,
+                !(command instanceof Command.Get),
+                task -> {
+                    Reply reply = real.send(command);
+                    keys.ran(command, reply, task);
+                    return reply;
+                },
+                Reply::toString);
+    }
+
+    @Override
+    public void watch(String key) {
+        step(
+                () -> "WATCH " + key,
+                false,
+                task -> {
+                    real.watch(key);
+                    return engine.isDetailed()
+                            && task != null
+                            && watches.add(new State.Hold(task.lane(), "watching " + key));
+                },
+                done -> "");
+    }
+
+    @Override
+    public void unwatch() {
+        step(
+                () -> "UNWATCH",
+                false,
+                task -> {
+                    real.unwatch();
+                    watches.clear();
+                    return true;
+                },
+                done -> "");
+    }
+
+    @Override
+    public Optional<List<Reply>> exec(Command... commands) {
+        List<Command> block = List.of(commands);
+        Supplier<String> text =
+                () -> block.stream().map(command -> command + "; ").collect(Collectors.joining("", "MULTI; ", "EXEC"));
+        return step(
+                text,
+                true,
+                task -> {
+                    Optional<List<Reply>> replies = real.exec(commands);
+                    watches.clear();
+                    for (int i = 0; replies.isPresent() && i < commands.length; i++) {
+                        keys.ran(commands[i], replies.get().get(i), task);
+                    }
+                    return replies;
+                },
+                replies -> replies.map(List::toString).orElse("nil (a watched key changed)"));
+    }
+
+    @Override
+    public void close() {
+        engine.task();
+        touch();
+        drop();
+    }
+
+    void drop() {
+        if (!closed) {
+            closed = true;
+            keys.open.remove(this);
+            real.close();
+        }
+    }
+
+    private interface Request<T> {
+        T send(@Nullable Task by);
+    }
+
+    private <T> T step(Supplier<String> text, boolean write, Request<T> request, Function<T, String> show) {
+        Task task = engine.isObserving() && write ? engine.actor("send " + text.get()) : engine.task();
+        if (task == null) {
+            keys.resource.read();
+            return request.send(null);
+        }
+        Operation operation = new Operation(Step.Kind.KEY_VALUE, keys.name, text);
+        if (!closed) {
+            operation = write
+                    ? operation.risking(task.host(), Move.DISCONNECT, Move.DISCONNECT_BEFORE_REPLY)
+                    : operation.risking(task.host(), Move.DISCONNECT);
+        }
+        Move move = engine.step(task, operation);
+        touch();
+        if (closed || move == Move.DISCONNECT) {
+            drop();
+            engine.result("not sent: the connection is closed");
+            throw engine.exceptions().inject(task, new ConnectionClosed());
+        }
+        keys.resource.read();
+        T reply = request.send(task);
+        if (move == Move.DISCONNECT_BEFORE_REPLY) {
+            drop();
+            engine.result(show.apply(reply) + ", but the reply never arrives");
+            throw engine.exceptions().inject(task, new OutcomeUnknown("the connection closed before the reply"));
+        }
+        engine.result(() -> show.apply(reply));
+        return reply;
+    }
+
+    /** A connection's watches are part of its owner's memory; with no owner, of the store. */
+    private void touch() {
+        (owner == null ? keys.resource : owner.memory()).write();
+    }
+}

@@ -1,0 +1,121 @@
+package dev.txprops.sim.internal.net;
+
+import dev.txprops.port.OutcomeUnknown;
+import dev.txprops.sim.Block;
+import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Proxies;
+import dev.txprops.sim.internal.runtime.Task;
+import dev.txprops.sim.internal.runtime.Values;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a service and an inbox share: a stub whose methods become requests to a node. */
+abstract class Endpoint {
+    final Engine engine;
+    final Network network;
+    final Address address;
+    final Host node;
+    private final Supplier<?> target;
+
+    /** One call of a stub's method, with its own copy of the arguments. */
+    record Request(Method method, List<@Nullable Object> arguments, String text, Envelope envelope) {}
+
+    Endpoint(Network network, Address address, Supplier<?> target) {
+        this.engine = network.engine;
+        this.network = network;
+        this.address = address;
+        this.node = address.host;
+        this.target = target;
+    }
+
+    abstract @Nullable Object send(Task sender, Request request) throws Exception;
+
+    <T> T stub(Class<T> api) {
+        if (!api.isInterface()) {
+            throw engine.mistake(node.name() + " can only offer an interface, and " + api.getName() + " is a class");
+        }
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getDeclaringClass() == Object.class) {
+                return Proxies.identity(proxy, method, arguments, node.name());
+            }
+            Task sender = engine.actor("call " + method.getName());
+            List<@Nullable Object> sent = copyOf(arguments == null ? List.of() : Arrays.asList(arguments));
+            String text =
+                    sent.stream().map(Values::show).collect(Collectors.joining(", ", method.getName() + "(", ")"));
+            return send(sender, new Request(method, sent, text, new Envelope(sender.host(), node, sender.lane())));
+        };
+        return Proxies.of(api, handler);
+    }
+
+    /** Runs the method on this life's object, and records the call. */
+    Call serve(Request request) {
+        Task handler = engine.actor("serve");
+        Call call;
+        try {
+            request.method.setAccessible(true);
+            Object result = request.method.invoke(
+                    target.get(), copyOf(request.arguments).toArray());
+            call = new Call(request.method.getName(), request.arguments, copyOf(result), null);
+        } catch (InvocationTargetException wrapper) {
+            if (!(wrapper.getCause() instanceof Exception failure)) {
+                throw (Error) Objects.requireNonNull(wrapper.getCause());
+            }
+            call = new Call(request.method.getName(), request.arguments, null, failure);
+        } catch (IllegalAccessException impossible) {
+            throw new LinkageError(request.text, impossible);
+        }
+        engine.requireAlive(handler, call.failure());
+        address.served(call);
+        return call;
+    }
+
+    Task post(String name, Request request, String how, Block handler) {
+        return network.post(name, request.envelope, () -> request.text + " " + how, handler);
+    }
+
+    /** The exception that tells the sender that there is no answer. */
+    Exception unanswered(Task sender, Request request, String reason) {
+        Exception exception = address.failure.apply(reason);
+        if (!(exception instanceof RuntimeException)
+                && Stream.of(request.method.getExceptionTypes()).noneMatch(type -> type.isInstance(exception))) {
+            return engine.mistake("%s fails with the checked %s, which %s does not declare"
+                    .formatted(node.name(), exception.getClass().getName(), request.method.getName()));
+        }
+        if (exception instanceof OutcomeUnknown && request.method.getExceptionTypes().length > 0) {
+            engine.exceptions()
+                    .remarkIfUncaught(
+                            exception,
+                            () ->
+                                    "An unanswered %s.%s threw OutcomeUnknown, which nothing caught, so your error handling did not run. To test it, choose an exception that the method declares with Node.failingWith."
+                                            .formatted(node.name(), request.method.getName()));
+        }
+        return engine.exceptions().inject(sender, exception);
+    }
+
+    private List<@Nullable Object> copyOf(List<@Nullable Object> values) {
+        List<@Nullable Object> copies = new ArrayList<>();
+        values.forEach(value -> copies.add(copyOf(value)));
+        return Collections.unmodifiableList(copies);
+    }
+
+    @Nullable
+    Object copyOf(@Nullable Object value) {
+        try {
+            return Copier.copyOf(value);
+        } catch (IllegalArgumentException uncopyable) {
+            throw engine.mistake("a value cannot travel to or from " + node.name() + ": " + uncopyable.getMessage());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.txprops.sim.internal.net;
+
+import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Task;
+import dev.txprops.sim.internal.runtime.Timers;
+import dev.txprops.sim.internal.runtime.Values;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Remote calls: the request is one step, the handler runs as a task of its own, and the reply is another step. */
+final class RemoteService extends Endpoint {
+    RemoteService(Network network, Address address, Supplier<?> target) {
+        super(network, address, target);
+    }
+
+    @Override
+    @Nullable
+    Object send(Task caller, Request request) throws Exception {
+        Operation delivery = new Operation(Step.Kind.CALL, node.name(), request::text)
+                .risking(node, Move.LOSE_REQUEST, Move.DELAY, Move.DUPLICATE);
+        Move move = engine.step(caller, delivery);
+        while (move == Move.DUPLICATE) {
+            engine.result("a copy is now in flight");
+            stray(caller, request, "arrives: the duplicate");
+            move = engine.step(caller, delivery);
+        }
+        if (move == Move.DELAY) {
+            engine.result("no answer, but still in flight");
+            stray(caller, request, "arrives late");
+            throw unanswered(caller, request, "the call to " + node.name() + " timed out");
+        }
+        if (move == Move.LOSE_REQUEST) {
+            engine.result("never arrives");
+            throw unanswered(caller, request, "the request to " + node.name() + " was lost");
+        }
+        return new Exchange(caller, request).await();
+    }
+
+    /** A request that nobody waits for. */
+    private void stray(Task caller, Request request, String how) {
+        post(caller.nextMessage(), request, how, () -> unheard(request, serve(request)))
+                .straggling();
+    }
+
+    private void unheard(Request request, Call call) {
+        engine.note(() -> "nobody hears the reply: " + answer(request, call));
+    }
+
+    private static String answer(Request request, Call call) {
+        if (call.failure() != null) {
+            return "throws " + Values.text(call.failure());
+        }
+        return request.method().getReturnType() == void.class ? "done" : Values.show(call.result());
+    }
+
+    /** One delivered call, until its caller stops waiting. */
+    private final class Exchange {
+        private final Task caller;
+        private final Request request;
+        private final Task handler;
+        private boolean waiting = true;
+        private @Nullable Call reply;
+        private String silence = "";
+
+        Exchange(Task caller, Request request) {
+            this.caller = caller;
+            this.request = request;
+            this.handler = new Task(caller.nextCall(), node.name(), node, this::handle);
+        }
+
+        @Nullable
+        Object await() throws Exception {
+            handler.serving(caller).onCrash(() -> giveUp(node.name() + " crashed"));
+            node.activate();
+            engine.start(handler);
+            Duration timeout = address.timeout;
+            Timers.Timer timer = timeout == null
+                    ? null
+                    : engine.timers()
+                            .add(
+                                    handler.name() + " timeout",
+                                    node,
+                                    timeout,
+                                    caller.lane() + " times out",
+                                    () -> giveUp("the call to " + node.name() + " timed out"));
+            try {
+                engine.suspend(caller, () -> node.name() + " to answer " + request.text());
+            } finally {
+                waiting = false;
+                engine.timers().cancel(timer);
+                Operation offer = handler.offer();
+                if (offer != null && offer.kind() == Step.Kind.REPLY) {
+                    engine.wake(handler);
+                }
+            }
+            if (reply == null) {
+                throw unanswered(caller, request, silence);
+            }
+            if (reply.failure() != null) {
+                caller.metFault(caller.metFault() || handler.metFault());
+                throw reply.failure();
+            }
+            return copyOf(reply.result());
+        }
+
+        private void handle() {
+            Call call = serve(request);
+            if (!waiting) {
+                unheard(request, call);
+                return;
+            }
+            Move move = engine.step(
+                    handler,
+                    new Operation(Step.Kind.REPLY, caller.lane(), () -> answer(request, call))
+                            .risking(node, Move.LOSE_REPLY));
+            if (waiting && move == Move.STEP) {
+                reply = call;
+                engine.wake(caller);
+            } else {
+                giveUp("the reply from " + node.name() + " was lost");
+            }
+        }
+
+        private void giveUp(String reason) {
+            if (waiting && !caller.isKilled()) {
+                waiting = false;
+                silence = reason;
+                engine.note(() -> caller.lane() + " gets no answer");
+                engine.wake(caller);
+            }
+        }
+    }
+}

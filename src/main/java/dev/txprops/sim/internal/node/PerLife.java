@@ -1,0 +1,43 @@
+package dev.txprops.sim.internal.node;
+
+import dev.txprops.sim.internal.runtime.Engine;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An object in a node's memory. */
+final class PerLife<T> implements Supplier<T> {
+    private final Engine engine;
+    private final SimNode node;
+    private final Supplier<T> factory;
+    private @Nullable T value;
+    private boolean building;
+
+    PerLife(Engine engine, SimNode node, Supplier<T> factory) {
+        this.engine = engine;
+        this.node = node;
+        this.factory = factory;
+        node.host.onCrash(() -> {
+            value = null;
+            building = false;
+        });
+    }
+
+    @Override
+    public T get() {
+        engine.actor("use a node's memory");
+        node.host.memory().write();
+        if (building) {
+            // The factory is taking steps for another task.
+            node.await(node.name() + " has started", () -> !building);
+        }
+        if (value == null) {
+            building = true;
+            try {
+                value = factory.get();
+            } finally {
+                building = false;
+            }
+        }
+        return value;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.txprops.sim.internal.node;
+
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Task;
+import dev.txprops.sim.internal.runtime.Timers;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A reentrant lock in a node's memory, which the scheduler can see through. */
+final class SimLock implements Lock {
+    private final Engine engine;
+    private final Host node;
+    private final String name;
+    private @Nullable Task holder;
+    private int depth;
+
+    SimLock(Engine engine, Host node, String name) {
+        this.engine = engine;
+        this.node = node;
+        this.name = name;
+        node.onCrash(() -> {
+            holder = null;
+            depth = 0;
+        });
+        engine.show(state -> {
+            if (holder != null) {
+                state.holds().add(new State.Hold(holder.lane(), "lock " + name));
+            }
+        });
+    }
+
+    @Override
+    public void lock() {
+        take("lock", () -> false);
+    }
+
+    @Override
+    public void lockInterruptibly() {
+        lock();
+    }
+
+    @Override
+    public boolean tryLock() {
+        return take("try to lock", () -> true);
+    }
+
+    @Override
+    public boolean tryLock(long time, TimeUnit unit) {
+        Task task = engine.actor("take a lock");
+        AtomicBoolean late = new AtomicBoolean();
+        Timers.Timer timer = engine.timers()
+                .add(
+                        task.name(),
+                        task.host(),
+                        Duration.ofMillis(unit.toMillis(time)),
+                        task.lane() + " stops waiting for lock " + name,
+                        () -> late.set(true));
+        try {
+            return take("try to lock", late::get);
+        } finally {
+            engine.timers().cancel(timer);
+        }
+    }
+
+    private boolean take(String verb, BooleanSupplier givesUp) {
+        Task task = engine.actor("take a lock");
+        BooleanSupplier free = () -> holder == null || holder == task;
+        engine.step(
+                task,
+                new Operation(Step.Kind.LOCAL, "", () -> verb + " " + name)
+                        .onlyWhen(
+                                () -> free.getAsBoolean() || givesUp.getAsBoolean(),
+                                () -> "lock " + name + ", which "
+                                        + Objects.requireNonNull(holder)
+                                                .strand()
+                                                .lane() + " holds"));
+        node.memory().write();
+        if (!free.getAsBoolean()) {
+            engine.result("held by another");
+            return false;
+        }
+        holder = task;
+        depth++;
+        return true;
+    }
+
+    @Override
+    public void unlock() {
+        if (holder != engine.actor("release a lock")) {
+            throw new IllegalMonitorStateException("lock " + name + " is not held by this actor");
+        }
+        node.memory().write();
+        if (--depth == 0) {
+            holder = null;
+            engine.note(() -> "unlock " + name);
+        }
+    }
+
+    @Override
+    public Condition newCondition() {
+        throw engine.mistake("a simulated lock has no conditions; wait with Node.await");
+    }
+}

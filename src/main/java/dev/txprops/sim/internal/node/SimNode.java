@@ -1,0 +1,188 @@
+package dev.txprops.sim.internal.node;
+
+import dev.txprops.sim.Block;
+import dev.txprops.sim.Call;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.net.Address;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Task;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A process and its lives. */
+public final class SimNode implements Node {
+    final Host host;
+
+    private final Site world;
+    private final Engine engine;
+    private final String name;
+    private final Address address;
+    private final List<Runnable> onRestart = new ArrayList<>();
+    private int crashes;
+
+    public SimNode(Site world, Engine engine, String name) {
+        this.world = world;
+        this.engine = engine;
+        this.name = name;
+        this.host = new Host(engine, name);
+        this.address = new Address(host);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Database database(String schema) {
+        return world.database(host, schema);
+    }
+
+    @Override
+    public void actor(String name, Block body) {
+        engine.requireWiring();
+        String unique = world.taskName(name);
+        engine.start(new Task(unique, unique, host, () -> {
+            body.run();
+            host.stateChanged();
+        }));
+    }
+
+    @Override
+    public void onRestart(String name, Block recovery) {
+        engine.requireWiring();
+        String unique = world.taskName(this.name + " " + name);
+        onRestart.add(() -> startInThisLife(unique, () -> {
+            while (!survives(recovery)) {
+                engine.sleep(Duration.ofMillis(100));
+            }
+            host.stateChanged();
+        }));
+    }
+
+    @Override
+    public void background(String name, Block pass) {
+        engine.requireWiring();
+        String unique = world.taskName(this.name + " " + name);
+        Runnable start = () -> startInThisLife(unique, () -> repeat(pass));
+        onRestart.add(start);
+        start.run();
+    }
+
+    private void startInThisLife(String task, Block body) {
+        engine.start(new Task(crashes == 0 ? task : task + " " + (crashes + 1), name, host, body));
+    }
+
+    private void repeat(Block pass) throws Exception {
+        Task task = engine.actor("run a pass");
+        while (true) {
+            int before = host.version();
+            task.metFault(false);
+            if (!survives(pass)) {
+                engine.sleep(Duration.ofMillis(100));
+            } else if (host.version() == before && !task.metFault()) {
+                host.idleUntilChanged(task);
+            }
+        }
+    }
+
+    /** Returns false if a fault's exception escaped from {@code work}. */
+    private boolean survives(Block work) throws Exception {
+        Task task = engine.actor("run a pass");
+        try {
+            work.run();
+            engine.requireAlive(task, null);
+            return true;
+        } catch (Exception thrown) {
+            engine.requireAlive(task, thrown);
+            if (engine.exceptions().comesFromFault(thrown)) {
+                return false;
+            }
+            throw thrown;
+        }
+    }
+
+    @Override
+    public <T> Supplier<T> memory(Supplier<T> factory) {
+        return new PerLife<>(engine, this, factory);
+    }
+
+    @Override
+    public <T> T serve(Class<T> api, Supplier<? extends T> factory) {
+        return world.network().serve(address, api, memory(factory));
+    }
+
+    @Override
+    public <T> T inbox(Class<T> api, Supplier<? extends T> factory) {
+        return world.network().inbox(address, api, memory(factory));
+    }
+
+    @Override
+    public Lock lock(String name) {
+        return new SimLock(engine, host, name);
+    }
+
+    @Override
+    public void await(String what, BooleanSupplier condition) {
+        engine.step(
+                engine.actor("await"), new Operation(Step.Kind.LOCAL, "", () -> what).onlyWhen(condition, () -> what));
+        // Once more, so that what the condition reads counts in this step's footprint.
+        host.memory().write();
+        boolean unused = engine.observe(condition);
+    }
+
+    @Override
+    public Node withTimeout(Duration timeout) {
+        address.timeOutAfter(timeout);
+        return this;
+    }
+
+    @Override
+    public Node withFaults(Fault... faults) {
+        host.allow(List.of(faults));
+        return this;
+    }
+
+    @Override
+    public Node failingWith(Function<String, ? extends Exception> exception) {
+        address.failWith(exception);
+        return this;
+    }
+
+    @Override
+    public void highlight(String label, BooleanSupplier condition) {
+        engine.show(state -> {
+            if (condition.getAsBoolean()) {
+                state.holds().add(new State.Hold(name, label));
+            }
+        });
+    }
+
+    @Override
+    public List<Call> calls() {
+        return address.calls();
+    }
+
+    @Override
+    public int crashes() {
+        host.memory().read();
+        return crashes;
+    }
+
+    void crash() {
+        crashes++;
+        host.endLife();
+        onRestart.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.txprops.sim.internal.node;
+
+import dev.txprops.sim.Database;
+import dev.txprops.sim.internal.net.Network;
+import dev.txprops.sim.internal.runtime.Host;
+
+/** What a node needs from the world around it. */
+public interface Site {
+    Network network();
+
+    Database database(Host host, String schema);
+
+    /** Returns {@code name}, with a number if another task has it. */
+    String taskName(String name);
+}

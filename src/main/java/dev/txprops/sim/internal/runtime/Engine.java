@@ -1,0 +1,342 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.fiber.Fibers;
+import dev.txprops.sim.internal.fiber.Killed;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Rules;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run, as its tasks see it: they offer steps, and suspend and wake each other. The {@link Director} picks. */
+public final class Engine {
+    /** A killed task that tries this many more operations is catching {@link Killed} in a loop. */
+    private static final int MOST_KILLS = 200;
+
+    private record Running(Engine engine, Task task) {}
+
+    private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
+
+    final Recording trace = new Recording();
+    final Accesses accesses = new Accesses();
+    final List<Task> tasks = new ArrayList<>();
+    final List<Events> events = new ArrayList<>();
+    final List<Inspectable> inspectables = new ArrayList<>();
+    final Fibers fibers;
+
+    private final Rules rules;
+    private final boolean detailed;
+    private final Consumer<Inconclusive> onTrespass;
+    private final Timers timers = new Timers();
+    private final Invariants invariants = new Invariants(this);
+    private final EscapedExceptions exceptions = new EscapedExceptions(this);
+    private final Thread wiringThread = Thread.currentThread();
+    private final Deque<Task> ready = new ArrayDeque<>();
+    private boolean observing;
+    private boolean started;
+    private boolean over;
+    private volatile @Nullable RuntimeException mistake;
+
+    /** {@code onTrespass} hears of a foreign thread, which may well turn up after this run has ended. */
+    public Engine(Rules rules, boolean detailed, Fibers fibers, Consumer<Inconclusive> onTrespass) {
+        this.rules = rules;
+        this.detailed = detailed;
+        this.fibers = fibers;
+        this.onTrespass = onTrespass;
+    }
+
+    public Rules rules() {
+        return rules;
+    }
+
+    /** Whether each step also records the state after it and the code that took it. */
+    public boolean isDetailed() {
+        return detailed;
+    }
+
+    public Timers timers() {
+        return timers;
+    }
+
+    public Invariants invariants() {
+        return invariants;
+    }
+
+    public EscapedExceptions exceptions() {
+        return exceptions;
+    }
+
+    public Resource newResource() {
+        requireWiring();
+        return accesses.newResource();
+    }
+
+    /** Makes {@code part} appear on pages. */
+    public void show(Inspectable part) {
+        inspectables.add(part);
+    }
+
+    public void addEvents(Events source) {
+        events.add(source);
+    }
+
+    public void requireWiring() {
+        if (started) {
+            throw mistake("nodes, stores, actors and invariants can be added only while wiring, not during the run");
+        }
+    }
+
+    /** Records that there can be no verdict, even if the user's code swallows the exception returned. */
+    public Inconclusive mistake(String reason) {
+        Inconclusive inconclusive = new Inconclusive(reason);
+        giveUp(inconclusive);
+        return inconclusive;
+    }
+
+    void giveUp(RuntimeException reason) {
+        if (mistake == null) {
+            mistake = reason;
+        }
+    }
+
+    @Nullable
+    RuntimeException firstMistake() {
+        return mistake;
+    }
+
+    /** Runs code that may only look, such as an invariant or a condition. */
+    public boolean observe(BooleanSupplier look) {
+        boolean before = observing;
+        observing = true;
+        try {
+            return look.getAsBoolean();
+        } finally {
+            observing = before;
+        }
+    }
+
+    public boolean isObserving() {
+        return observing;
+    }
+
+    /** The task that is running; null while wiring or observing, when stores act at once and take no step. */
+    public @Nullable Task task() {
+        Running running = RUNNING.get();
+        if (running == null || running.engine != this) {
+            if (Thread.currentThread() != wiringThread) {
+                throw trespass(running);
+            }
+            return null;
+        }
+        if (observing) {
+            return null;
+        }
+        throwIfKilled(running.task);
+        return running.task;
+    }
+
+    /** As {@link #task}, for what only an actor may do. */
+    public Task actor(String deed) {
+        Task task = task();
+        if (task == null) {
+            throw mistake(
+                    observing
+                            ? "an invariant must only read, but one tried to " + deed
+                            : "only an actor can " + deed + ", not the wiring");
+        }
+        return task;
+    }
+
+    /** Whether the code that runs now belongs to a life that has ended. */
+    public boolean isUnwinding() {
+        Running running = RUNNING.get();
+        return !observing && running != null && running.task.isKilled();
+    }
+
+    private Inconclusive trespass(@Nullable Running trespasser) {
+        if (trespasser != null) {
+            return trespasser.engine.mistake(
+                    "a store or service of another run was used. The wiring must keep nothing from one run to the next, in a static field or elsewhere.");
+        }
+        Thread thread = Thread.currentThread();
+        Inconclusive mistake = mistake(
+                "a store or service was used from thread \"%s\", which the simulator does not own. Make that work an actor or a Node.background pass.\n%s"
+                        .formatted(thread.getName(), String.join("\n", Frames.usersLines(thread.getStackTrace()))));
+        onTrespass.accept(mistake);
+        return mistake;
+    }
+
+    /** Offers a step and returns once the scheduler has picked it, or one of its faults. */
+    public Move step(Task task, Operation operation) {
+        if (detailed) {
+            operation.origin = Frames.origin();
+        }
+        task.offer(operation);
+        task.fiber().suspend();
+        throwIfKilled(task);
+        return task.chosen;
+    }
+
+    /** Returns after {@link #wake}. A task that waits for nothing in particular is idle, and may wait for ever. */
+    public void suspend(Task task, @Nullable Supplier<String> waitsFor) {
+        task.suspend(waitsFor);
+        task.fiber().suspend();
+        throwIfKilled(task);
+    }
+
+    /** Returns after {@code duration} of virtual time. */
+    public void sleep(Duration duration) {
+        Task task = actor("sleep");
+        Timers.Timer alarm = timers.add(task.name(), task.host(), duration, task.lane() + " wakes", () -> wake(task));
+        try {
+            suspend(task, () -> "its sleep to end");
+        } finally {
+            timers.cancel(alarm);
+        }
+    }
+
+    /** Lets a task run on to its next step, as part of the current one. */
+    public void wake(Task task) {
+        if (task.canBeWoken()) {
+            task.become(Task.State.READY);
+            ready.add(task);
+        }
+    }
+
+    /** Adds a task that begins as part of the current step. */
+    public void start(Task task) {
+        tasks.add(task);
+        wake(task);
+    }
+
+    /** Adds a task that begins when the scheduler picks {@code arrival}. */
+    public void post(Task task, Operation arrival) {
+        task.offer(arrival);
+        tasks.add(task);
+    }
+
+    void kill(Task task) {
+        task.kill();
+        if (task.hasBegun()) {
+            wake(task);
+        } else {
+            ready.remove(task);
+            end(task);
+        }
+    }
+
+    /** Gives the current step its result. */
+    public void result(String result) {
+        result(() -> result);
+    }
+
+    public void result(Supplier<String> result) {
+        trace.entries.get(trace.entries.size() - 1).result(result);
+    }
+
+    /** Tells what else happened in the current step. */
+    public void note(Supplier<String> note) {
+        if (!trace.entries.isEmpty() && !over) {
+            trace.entries.get(trace.entries.size() - 1).note(note);
+        }
+    }
+
+    /** Adds to what a reader must know about how far the verdict carries. */
+    public void remark(String remark) {
+        trace.remarks.add(remark);
+    }
+
+    void beginRun() {
+        started = true;
+    }
+
+    /** Makes every task unwind. */
+    void endRun() {
+        over = true;
+        List.copyOf(tasks).forEach(this::kill);
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    /** Takes the next task that must run before the current step ends. */
+    @Nullable
+    Task nextReady() {
+        Task task = ready.poll();
+        if (task != null) {
+            task.become(Task.State.RUNNING);
+            task.host().memory().write();
+            if (!task.hasBegun()) {
+                task.begin(fibers.create(() -> execute(task)));
+            }
+        }
+        return task;
+    }
+
+    private void execute(Task task) {
+        RUNNING.set(new Running(this, task));
+        Throwable thrown = null;
+        try {
+            task.body.run();
+        } catch (Throwable escaped) {
+            thrown = escaped;
+        }
+        if (fibers.abandoned()) {
+            return;
+        }
+        end(task);
+        if (task.isKilled()) {
+            requireUnwinding(task, thrown);
+        } else if (thrown != null) {
+            exceptions.judge(task, thrown);
+        }
+    }
+
+    private void end(Task task) {
+        tasks.remove(task);
+        task.become(Task.State.ENDED);
+    }
+
+    /** Called when the user's code comes back to the simulator, with what it threw. */
+    public void requireAlive(Task task, @Nullable Throwable thrown) {
+        if (task.isKilled()) {
+            requireUnwinding(task, thrown);
+        }
+        throwIfKilled(task);
+    }
+
+    private void requireUnwinding(Task killed, @Nullable Throwable thrown) {
+        if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
+            swallowedCrash(killed);
+        }
+    }
+
+    private void throwIfKilled(Task task) {
+        if (fibers.abandoned()) {
+            throw new Killed();
+        }
+        if (task.isKilled()) {
+            if (++task.killsThrown > MOST_KILLS) {
+                swallowedCrash(task);
+                end(task);
+                task.fiber().suspendForEver();
+            }
+            throw new Killed();
+        }
+    }
+
+    private void swallowedCrash(Task task) {
+        giveUp(
+                new Inconclusive(
+                        task.name()
+                                + " caught the Error that ends an actor in a crash, and carried on. No real process can. Catch Exception, not Throwable or Error, or rethrow."));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.port.OutcomeUnknown;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Violation;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Decides what an exception that escapes from a task means: a fault's doing, a counterexample, or no verdict. */
+public final class EscapedExceptions {
+    private final Engine engine;
+    private final Set<Throwable> injected = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    private final IdentityHashMap<Throwable, Supplier<String>> remarksIfUncaught = new IdentityHashMap<>(2);
+
+    EscapedExceptions(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Marks an exception as a fault's, so that it is no surprise when it escapes. */
+    public <T extends Throwable> T inject(Task victim, T exception) {
+        victim.metFault(true);
+        injected.add(exception);
+        return exception;
+    }
+
+    public void remarkIfUncaught(Throwable exception, Supplier<String> remark) {
+        remarksIfUncaught.put(exception, remark);
+    }
+
+    public boolean comesFromFault(Throwable thrown) {
+        return Frames.causes(thrown).stream()
+                .anyMatch(link -> link instanceof OutcomeUnknown || injected.contains(link));
+    }
+
+    void judge(Task task, Throwable thrown) {
+        if (thrown instanceof Inconclusive explained) {
+            engine.giveUp(explained);
+        } else if (Frames.causes(thrown).stream().anyMatch(EscapedExceptions::givesNoVerdict)) {
+            engine.giveUp(new Inconclusive(task.lane() + " threw " + String.join("\n", Frames.describe(thrown))));
+        } else if (comesFromFault(thrown)) {
+            String type = thrown.getClass().getSimpleName();
+            engine.note(() -> task.lane() + " gives up with " + type);
+            Supplier<String> remark = remarksIfUncaught.get(thrown);
+            if (remark != null) {
+                engine.remark(remark.get());
+            }
+        } else if (engine.trace.violation == null) {
+            List<String> details = Frames.describe(thrown);
+            details.set(0, task.lane() + " threw " + details.get(0));
+            engine.trace.violation = new Violation(Violation.NO_EXCEPTION, details, 0);
+        }
+    }
+
+    /** A missing class, or a missing feature of the driver, says nothing about the protocol. */
+    private static boolean givesNoVerdict(Throwable thrown) {
+        return thrown instanceof Inconclusive
+                || thrown instanceof LinkageError
+                || thrown instanceof SQLFeatureNotSupportedException;
+    }
+}

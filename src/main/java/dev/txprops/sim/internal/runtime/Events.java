@@ -1,0 +1,19 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Step;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A source of steps that no task takes, such as crashes and the passing of time. */
+public interface Events {
+    /** One such step: how a story shows it, and what it does. */
+    record Event(String lane, Step.Kind kind, String text, Runnable action) {}
+
+    /** Adds the faults that could strike now. */
+    void offerFaults(List<Choice> choices);
+
+    /** Returns what {@code choice} stands for; null if it is not one of this source's. */
+    @Nullable
+    Event event(Choice choice);
+}

@@ -1,0 +1,98 @@
+package dev.txprops.sim.internal.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Stack traces without the frames that would mean nothing to the user. */
+public final class Frames {
+    private static final int MOST = 8;
+    private static final List<String> PLUMBING = List.of(
+            "dev.txprops.sim.",
+            "dev.txprops.port.",
+            "java.",
+            "jdk.",
+            "javax.",
+            "sun.",
+            "com.sun.",
+            "org.springframework.",
+            "org.sqlite.");
+
+    private Frames() {}
+
+    /** The innermost frame of the user's own code on this thread. */
+    public static @Nullable StackTraceElement origin() {
+        return Stream.of(new Throwable().getStackTrace())
+                .filter(Frames::isUsers)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** {@link #origin} as a line of a stack trace, with its line end; empty if there is none. */
+    public static String originLine() {
+        return lines(Stream.ofNullable(origin())).stream()
+                .map(line -> line + "\n")
+                .collect(Collectors.joining());
+    }
+
+    /** Borrower.tryAdd, also for a lambda inside that method. */
+    public static String method(StackTraceElement frame) {
+        String type = frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1);
+        return type + "." + frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
+    }
+
+    /** An exception and its causes, each with its innermost frames. */
+    public static List<String> describe(Throwable thrown) {
+        List<String> lines = new ArrayList<>();
+        for (Throwable link : causes(thrown)) {
+            lines.add((lines.isEmpty() ? "" : "caused by ") + link);
+            lines.addAll(usersLines(link.getStackTrace()));
+        }
+        return lines;
+    }
+
+    public static List<String> usersLines(StackTraceElement[] stack) {
+        return lines(Stream.of(stack).filter(Frames::isUsers));
+    }
+
+    /** What a thread is in now, the library method that led there, and the user's code that called it. */
+    public static List<String> whereabouts(StackTraceElement[] stack) {
+        return lines(IntStream.range(0, stack.length)
+                .filter(i -> i == 0
+                        || isUsers(stack[i])
+                        || (i + 1 < stack.length && isUsers(stack[i + 1]) && !isOurs(stack[i])))
+                .mapToObj(i -> stack[i]));
+    }
+
+    private static boolean isOurs(StackTraceElement frame) {
+        return frame.getClassName().startsWith("dev.txprops.");
+    }
+
+    private static List<String> lines(Stream<StackTraceElement> frames) {
+        return frames.limit(MOST)
+                .map(frame -> "  at %s(%s)"
+                        .formatted(
+                                method(frame),
+                                frame.isNativeMethod() ? "native" : frame.getFileName() + ":" + frame.getLineNumber()))
+                .toList();
+    }
+
+    /** {@code thrown}, its cause, and so on. */
+    public static List<Throwable> causes(Throwable thrown) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable link = thrown; link != null && !chain.contains(link); link = link.getCause()) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    private static boolean isUsers(StackTraceElement frame) {
+        String type = frame.getClassName();
+        return !type.contains("$$")
+                && !type.contains("$Proxy")
+                && PLUMBING.stream().noneMatch(type::startsWith);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.Fault;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A node as its tasks, its stores and the network see it. */
+public final class Host {
+    private final Engine engine;
+    private final String name;
+    private final Resource memory;
+    private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
+    private final List<Runnable> onCrash = new ArrayList<>();
+    private final List<Task> idlePasses = new ArrayList<>();
+    private boolean active;
+    private int version;
+
+    public Host(Engine engine, String name) {
+        this.engine = engine;
+        this.name = name;
+        this.memory = engine.newResource();
+        allow(engine.rules().faults());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Resource memory() {
+        return memory;
+    }
+
+    public void allow(Collection<Fault> more) {
+        faults.addAll(more);
+        engine.trace.declaredFaults.addAll(more);
+    }
+
+    public boolean allows(@Nullable Fault fault) {
+        return faults.contains(fault);
+    }
+
+    /** Adds something that a crash must wipe or close. */
+    public void onCrash(Runnable wipe) {
+        onCrash.add(wipe);
+    }
+
+    /** Whether this life has done anything. Crashing one that has not would show nothing new. */
+    public boolean isActive() {
+        return active;
+    }
+
+    public void activate() {
+        active = true;
+    }
+
+    /** Ends the current life: its tasks unwind, and what it held is wiped. */
+    public void endLife() {
+        active = false;
+        idlePasses.clear();
+        memory.change();
+        // A message in flight has not begun, and belongs to no life.
+        List<Task> living = engine.tasks.stream()
+                .filter(task -> task.host() == this && task.hasBegun())
+                .toList();
+        living.forEach(engine::kill);
+        living.forEach(task -> task.onCrash.run());
+        onCrash.forEach(Runnable::run);
+    }
+
+    /** Grows with each {@link #stateChanged}. */
+    public int version() {
+        return version;
+    }
+
+    public void idleUntilChanged(Task pass) {
+        idlePasses.add(pass);
+        engine.suspend(pass, null);
+    }
+
+    /** Wakes the idle passes: a commit changed this node's data, or one of its tasks ended. */
+    public void stateChanged() {
+        version++;
+        memory.write();
+        idlePasses.forEach(engine::wake);
+        idlePasses.clear();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The step that a task is about to take, and the faults that could strike it instead. */
+public final class Operation {
+
+    final Step.Kind kind;
+    final String target;
+    final Supplier<String> text;
+    List<Move> faults = List.of();
+    BooleanSupplier possible = () -> true;
+    Supplier<String> obstacle = () -> "";
+
+    @Nullable
+    StackTraceElement origin;
+
+    private List<Choice> risks = List.of();
+
+    public Operation(Step.Kind kind, String target, Supplier<String> text) {
+        this.kind = kind;
+        this.target = target;
+        this.text = text;
+    }
+
+    /** Offers those of {@code moves} that {@code host} allows. */
+    public Operation risking(Host host, Move... moves) {
+        for (Move move : moves) {
+            if (host.allows(move.fault())) {
+                faults = faults.isEmpty() ? new ArrayList<>(moves.length) : faults;
+                faults.add(move);
+            }
+        }
+        return this;
+    }
+
+    public Step.Kind kind() {
+        return kind;
+    }
+
+    /** The choice of one of the {@link #faults}. It is made once, and offered at each step for as long as the task waits. */
+    Choice risk(Task task, int index) {
+        if (risks.isEmpty()) {
+            risks = new ArrayList<>(faults.size());
+            faults.forEach(move -> risks.add(new Choice(task.name(), move)));
+        }
+        return risks.get(index);
+    }
+
+    /** Holds the step back until {@code possible}; {@code obstacle} completes "waits for ...". */
+    public Operation onlyWhen(BooleanSupplier possible, Supplier<String> obstacle) {
+        this.possible = possible;
+        this.obstacle = obstacle;
+        return this;
+    }
+}

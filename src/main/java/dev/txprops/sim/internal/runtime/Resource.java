@@ -1,0 +1,35 @@
+package dev.txprops.sim.internal.runtime;
+
+/**
+ * Something that steps can share: a store, a history, or a node's memory. Whoever uses one says so here, and the
+ * exhaustive search relies on it: two steps that use no resource in common are tried in one order only.
+ */
+public final class Resource {
+    private final Accesses accesses;
+    private final long bit;
+
+    Resource(Accesses accesses, long bit) {
+        this.accesses = accesses;
+        this.bit = bit;
+    }
+
+    /** The current step depends on this resource. */
+    public void read() {
+        accesses.reads |= bit;
+    }
+
+    /** The current step may change what another does with it, if only by taking a lock. */
+    public void write() {
+        accesses.writes |= bit;
+    }
+
+    /** As {@link #write}, and what invariants can see of it is new. */
+    public void change() {
+        write();
+        accesses.changes |= bit;
+    }
+
+    public boolean changedInThisStep() {
+        return (accesses.changes & bit) != 0;
+    }
+}

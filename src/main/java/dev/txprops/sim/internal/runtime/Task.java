@@ -1,0 +1,180 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.Block;
+import dev.txprops.sim.internal.fiber.Fiber;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One flow of control: an actor, a background pass, or the handler of one call. */
+public final class Task {
+    /** Where a task stands. */
+    enum State {
+        /** Made, and not yet part of the run. */
+        NEW,
+        /** It runs before the current step ends. */
+        READY,
+        RUNNING,
+        /** It offers a step, and goes on when the scheduler picks it. */
+        OFFERING,
+        /** It goes on when another task or a timer wakes it. */
+        SUSPENDED,
+        ENDED;
+
+        boolean leadsTo(State next) {
+            return switch (next) {
+                case NEW -> false;
+                case READY -> this == NEW || this == OFFERING || this == SUSPENDED;
+                case RUNNING -> this == READY;
+                case OFFERING -> this == NEW || this == RUNNING;
+                case SUSPENDED -> this == RUNNING;
+                case ENDED -> this != ENDED;
+            };
+        }
+    }
+
+    final Block body;
+    final Choice step;
+    Runnable onCrash = () -> {};
+    Move chosen = Move.STEP;
+
+    /** Whether it is a late or duplicated call that is still in flight, and so may outlast any timer. */
+    boolean straggling;
+
+    /** How often it has been told that its life is over. */
+    int killsThrown;
+
+    int lastStep;
+
+    private final String name;
+    private final String lane;
+    private final Host host;
+    private Task strand = this;
+    private State state = State.NEW;
+    private @Nullable Operation offer;
+    private @Nullable Supplier<String> waitsFor;
+    private @Nullable Fiber fiber;
+    private boolean killed;
+    private boolean metFault;
+    private int calls;
+
+    /** Choices know it by {@code name}, and stories show its steps in {@code lane}. */
+    public Task(String name, String lane, Host host, Block body) {
+        this.name = name;
+        this.lane = lane;
+        this.host = host;
+        this.body = body;
+        this.step = new Choice(name, Move.STEP);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String lane() {
+        return lane;
+    }
+
+    public Host host() {
+        return host;
+    }
+
+    /** The task at the root of the chain of calls. */
+    public Task strand() {
+        return strand;
+    }
+
+    /** Makes this the handler of a call from {@code caller}. */
+    public Task serving(Task caller) {
+        strand = caller.strand;
+        return this;
+    }
+
+    /** Lets this message stay in flight while timers fire. */
+    public Task straggling() {
+        straggling = true;
+        return this;
+    }
+
+    /** Chooses what follows if its node crashes under it. */
+    public Task onCrash(Runnable consequence) {
+        onCrash = consequence;
+        return this;
+    }
+
+    /** Whether its life, or the run, has ended, so that it can only unwind. */
+    public boolean isKilled() {
+        return killed;
+    }
+
+    /** Whether a fault has thrown an exception at it. */
+    public boolean metFault() {
+        return metFault;
+    }
+
+    public void metFault(boolean met) {
+        metFault = met;
+    }
+
+    /** The step that it offers, if it does. */
+    public @Nullable Operation offer() {
+        return offer;
+    }
+
+    /** Names the handler of this task's next call. */
+    public String nextCall() {
+        return name + "/" + ++calls;
+    }
+
+    /** Names a message that leaves this task and goes on as a strand of its own. */
+    public String nextMessage() {
+        return nextCall().replace('/', '.');
+    }
+
+    /** What it waits for; null if nothing, or if it is a pass with nothing to do. */
+    @Nullable
+    Supplier<String> obstacle() {
+        return offer != null ? offer.obstacle : waitsFor;
+    }
+
+    boolean hasBegun() {
+        return fiber != null;
+    }
+
+    boolean canBeWoken() {
+        return state.leadsTo(State.READY);
+    }
+
+    Fiber fiber() {
+        return Objects.requireNonNull(fiber);
+    }
+
+    void begin(Fiber own) {
+        fiber = own;
+    }
+
+    void kill() {
+        killed = true;
+    }
+
+    void offer(Operation operation) {
+        become(State.OFFERING);
+        offer = operation;
+    }
+
+    void suspend(@Nullable Supplier<String> reason) {
+        become(State.SUSPENDED);
+        waitsFor = reason;
+    }
+
+    void become(State next) {
+        if (!state.leadsTo(next)) {
+            throw new IllegalStateException(name + " is " + state + ", and cannot become " + next);
+        }
+        state = next;
+        offer = null;
+        waitsFor = null;
+    }
+}
