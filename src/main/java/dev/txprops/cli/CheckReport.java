@@ -7,6 +7,7 @@ import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Token;
 import dev.txprops.check.internal.Verdict;
 import dev.txprops.io.internal.PlainText;
+import dev.txprops.report.internal.Build;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
 import java.nio.file.Path;
@@ -61,9 +62,9 @@ final class CheckReport {
                     "\n" + Story.of(finding) + "\n\n" + Reports.saved(file) + "\nReplay: " + replay(file.toString()));
             if (!checked.isAsExpected()) {
                 // CI may keep nothing but the log.
-                boolean inSuite = Reports.inCheckout() && classPath == null;
+                boolean inSuite = Build.isCheckout() && classPath == null;
                 output.text((inSuite
-                                ? Reports.debug("OneCase", finding.saved())
+                                ? "Debug:  " + Build.MAVEN.debug("OneCase", "holds", Token.of(finding.saved()))
                                 : "Debug:  " + replay(Token.of(finding.saved())))
                         + "\n");
             }

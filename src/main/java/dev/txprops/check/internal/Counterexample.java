@@ -1,6 +1,7 @@
 package dev.txprops.check.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.Json;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
@@ -31,6 +32,8 @@ public record Counterexample(
     public static final String FORMAT = "txprops counterexample";
     public static final int VERSION = 1;
 
+    private static final int LONGEST_TEXT = 2_000;
+
     /**
      * One choice.
      *
@@ -43,6 +46,11 @@ public record Counterexample(
             Objects.requireNonNull(step, "a choice has no step");
             move = Move.named(Objects.requireNonNull(move, "a choice has no move"))
                     .toString();
+        }
+
+        /** Older files hold the text of a step whole, however long. */
+        public boolean agreesWith(Step taken) {
+            return step.equals(taken.summary()) || step.equals(cut(taken.summary()));
         }
 
         public Choice choice() {
@@ -71,7 +79,7 @@ public record Counterexample(
         List<SavedChoice> choices = new ArrayList<>();
         for (Choice choice : trace.schedule()) {
             String step =
-                    choices.size() < beforeLoop ? steps.get(choices.size()).summary() : "";
+                    choices.size() < beforeLoop ? cut(steps.get(choices.size()).summary()) : "";
             choices.add(new SavedChoice(choice.actor(), choice.move().toString(), step));
         }
         return new Counterexample(
@@ -79,11 +87,31 @@ public record Counterexample(
                 VERSION,
                 scenario,
                 invariant,
-                violation == null ? List.of() : violation.details(),
+                violation == null
+                        ? List.of()
+                        : violation.details().stream().map(Counterexample::cut).toList(),
                 Json.MAPPER.valueToTree(workload),
                 choices,
                 originalSteps,
                 provedShortest);
+    }
+
+    private static String cut(String text) {
+        return Excerpt.of(text, LONGEST_TEXT);
+    }
+
+    Counterexample with(JsonNode workload) {
+        return new Counterexample(
+                format, version, scenario, invariant, details, workload, choices, originalSteps, provedShortest);
+    }
+
+    /** Only what a replay needs. With no steps to compare, it cannot tell whether a proof still stands. */
+    Counterexample withoutText() {
+        List<SavedChoice> bare = choices.stream()
+                .map(choice -> new SavedChoice(choice.actor(), choice.move(), ""))
+                .toList();
+        return new Counterexample(
+                format, version, scenario, invariant, List.of(), workload, bare, originalSteps, false);
     }
 
     public List<Choice> schedule() {

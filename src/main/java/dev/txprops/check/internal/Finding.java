@@ -36,8 +36,7 @@ public record Finding(
             Counterexample.SavedChoice expected = saved.choices().get(i);
             if (i >= taken.size()
                     || !taken.get(i).equals(expected.choice())
-                    || !(expected.step().isEmpty()
-                            || (i < steps.size() && steps.get(i).summary().equals(expected.step())))) {
+                    || !(expected.step().isEmpty() || (i < steps.size() && expected.agreesWith(steps.get(i))))) {
                 return i + 1;
             }
         }

@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;
-import java.util.List;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -20,22 +19,9 @@ public final class Token {
     private Token() {}
 
     public static String of(Counterexample whole) {
-        List<Counterexample.SavedChoice> bare = whole.choices().stream()
-                .map(choice -> new Counterexample.SavedChoice(choice.actor(), choice.move(), ""))
-                .toList();
-        Counterexample lean = new Counterexample(
-                whole.format(),
-                whole.version(),
-                whole.scenario(),
-                whole.invariant(),
-                List.of(),
-                whole.workload(),
-                bare,
-                whole.originalSteps(),
-                false);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DeflaterOutputStream out = new DeflaterOutputStream(bytes)) {
-            out.write(Json.MAPPER.writeValueAsBytes(lean));
+            out.write(Json.MAPPER.writeValueAsBytes(whole.withoutText()));
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }

@@ -7,6 +7,7 @@ import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Token;
 import dev.txprops.io.internal.Json;
 import dev.txprops.io.internal.SafeFiles;
+import dev.txprops.report.internal.Build;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
 import java.io.IOException;
@@ -59,13 +60,18 @@ record TestCase(String id) {
             SafeFiles.write(memo(scenario), Json.write(finding.saved()));
             Path file = Reports.save(Reports.defaultFolder(), finding);
             footer.add(Reports.saved(file));
-            if (Reports.inCheckout()) {
+            if (Build.isCheckout()) {
                 footer.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));
             }
         } catch (IllegalArgumentException unwritable) {
             footer.add("Not saved: " + unwritable.getMessage());
         }
-        footer.add(Reports.debug(id, finding.saved()));
+        footer.add("Debug:  "
+                + Build.here()
+                        .debug(
+                                id.substring(0, id.indexOf('#')),
+                                id.substring(id.indexOf('#') + 1),
+                                Token.of(finding.saved())));
         return told(Story.of(finding) + "\n\n" + String.join("\n", footer));
     }
 

@@ -1,13 +1,9 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Finding;
-import dev.txprops.check.internal.Token;
-import dev.txprops.io.internal.Json;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.io.internal.SafeFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where counterexamples are kept, and how a reader is told to get back to one. */
@@ -16,26 +12,20 @@ public final class Reports {
 
     private Reports() {}
 
-    /** Whether the working folder is a checkout of txprops itself. */
-    public static boolean inCheckout() {
-        return Files.isDirectory(Path.of("src/main/java/dev/txprops"));
-    }
-
-    /** A user's own project keeps them with its build output, which its version control already ignores. */
     public static Path defaultFolder() {
-        boolean ownProject = !inCheckout() && Files.exists(Path.of("pom.xml"));
-        return Path.of(System.getProperty("txprops.out", ownProject ? "target/txprops" : "reports/latest"));
+        return Path.of(
+                System.getProperty("txprops.out", Build.here().counterexamples().toString()));
     }
 
     /** Writes the counterexample and its page into {@code folder}, and returns the counterexample's file. */
     public static Path save(Path folder, Finding finding) {
-        Path file = folder.resolve(CounterexampleFile.stem(finding.saved().scenario()) + ".json");
+        Path file = CounterexampleFile.in(folder, finding.saved().scenario());
         saveAs(file, finding);
         return file;
     }
 
     static void saveAs(Path file, Finding finding) {
-        SafeFiles.write(file, Json.write(finding.saved()) + "\n");
+        CounterexampleFile.write(file, finding.saved());
         SafeFiles.write(page(file), Page.beside(file, finding));
     }
 
@@ -51,13 +41,7 @@ public final class Reports {
 
     /** The command line, as it is started from here. */
     public static String command() {
-        return inCheckout() ? "./txprops" : "java -jar txprops-cli.jar";
-    }
-
-    /** The line with the Maven command that runs this one case, once, inside {@code test}. It needs no file. */
-    public static String debug(String test, Counterexample counterexample) {
-        return "Debug:  mvn test " + quoted("-Dtest=" + test) + " \"-Dtxprops.replay=" + Token.of(counterexample)
-                + "\"";
+        return Build.isCheckout() ? "./txprops" : "java -jar txprops-cli.jar";
     }
 
     /** One word for a shell. */
