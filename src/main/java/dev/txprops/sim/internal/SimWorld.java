@@ -11,8 +11,9 @@ import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
-import dev.txprops.sim.internal.jdbc.DatabaseFiles;
+import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.jdbc.SimDatabase;
+import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import dev.txprops.sim.internal.kv.SimKeys;
 import dev.txprops.sim.internal.net.Network;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds the parts of one run. */
 final class SimWorld implements World, Site {
     private final Engine engine;
-    private final DatabaseFiles files;
+    private final Backends databases;
     private final @Nullable KeyValueStore backend;
     private final Set<String> nodeNames = new HashSet<>();
     private final Set<String> taskNames = new HashSet<>();
@@ -45,9 +46,9 @@ final class SimWorld implements World, Site {
     private final Network network;
     private final Crashes crashes = new Crashes();
 
-    SimWorld(Engine engine, DatabaseFiles files, @Nullable KeyValueStore backend) {
+    SimWorld(Engine engine, Backends databases, @Nullable KeyValueStore backend) {
         this.engine = engine;
-        this.files = files;
+        this.databases = databases;
         this.backend = backend;
         this.chance = new Chance(engine);
         this.network = new Network(engine);
@@ -82,8 +83,8 @@ final class SimWorld implements World, Site {
 
     @Override
     public Database database(Host node, String schema) {
-        SimDatabase database =
-                new SimDatabase(engine, node, unique(nodeNames, node.name() + ".db"), files.borrow(schema));
+        SimDatabase database = new SimDatabase(
+                engine, node, unique(nodeNames, node.name() + ".db"), databases.borrow(new SqliteSchema(schema)));
         closers.add(database::closeConnections);
         return database;
     }

@@ -5,7 +5,7 @@ import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.ThreadFibers;
-import dev.txprops.sim.internal.jdbc.DatabaseFiles;
+import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.Trace;
@@ -15,11 +15,11 @@ import dev.txprops.sim.internal.runtime.Frames;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs worlds one after another, reusing threads and database files. Use one from one thread at a time. */
+/** Runs worlds one after another, reusing threads and databases. Use one from one thread at a time. */
 public final class Simulator implements AutoCloseable {
     private final @Nullable KeyValueStore backend;
     private Fibers fibers = new ThreadFibers();
-    private DatabaseFiles files = new DatabaseFiles();
+    private Backends databases = new Backends();
     private volatile @Nullable Inconclusive trespass;
 
     public Simulator() {
@@ -51,7 +51,7 @@ public final class Simulator implements AutoCloseable {
             throw earlier;
         }
         Engine engine = new Engine(rules, detailed, fibers, mistake -> trespass = mistake);
-        SimWorld world = new SimWorld(engine, files, backend);
+        SimWorld world = new SimWorld(engine, databases, backend);
 
         try {
             wire(wiring, world);
@@ -61,10 +61,10 @@ public final class Simulator implements AutoCloseable {
             if (fibers.abandoned()) {
                 close();
                 fibers = new ThreadFibers();
-                files = new DatabaseFiles();
+                databases = new Backends();
             } else {
                 world.closeStores();
-                files.endRun();
+                databases.endRun();
             }
         }
     }
@@ -82,6 +82,6 @@ public final class Simulator implements AutoCloseable {
     @Override
     public void close() {
         fibers.close();
-        files.close();
+        databases.close();
     }
 }

@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal.jdbc;
 
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.jdbc.Request.Kind;
+import dev.txprops.sim.internal.jdbc.SqlStep.Work;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Frames;
 import dev.txprops.sim.internal.runtime.Proxies;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection on which each statement, commit and rollback is a step. The rest goes straight to the driver. */
@@ -25,41 +26,24 @@ final class SimConnection implements InvocationHandler {
     /** What cleaning up after an Error calls. It changes nothing after a crash, and frameworks log it if it throws. */
     private static final Set<String> CLEANUP = Set.of("rollback", "close");
 
-    /** A driver call. */
-    interface Work {
-        @Nullable
-        Object run() throws SQLException;
-    }
-
     final Connection proxy = Proxies.of(Connection.class, this);
     final SimDatabase database;
+    final Session session;
     final @Nullable Task opener;
+
+    /** The driver's statements that are open. */
     final List<Statement> statements = new ArrayList<>();
 
-    final Connection real;
     private final Engine engine;
     private final boolean openedByInvariant;
-    private boolean autoCommit = true;
     private boolean readOnly;
     private boolean closed;
-
-    /** Whether a transaction may be open: a statement has run, and no end of one has been seen since. */
-    private boolean unfinished;
-
-    /** Whether SQL such as BEGIN or PRAGMA may have changed the connection behind the driver's back. */
-    boolean tampered;
-
-    /** Whether the open transaction has read or written. */
-    boolean hasSnapshot;
-
-    private long rowsChanged;
 
     SimConnection(SimDatabase database, @Nullable Task opener) throws SQLException {
         this.database = database;
         this.engine = database.engine;
         this.opener = opener;
-        this.real = database.file.borrow();
-        this.rowsChanged = database.file.rowsChanged(real);
+        this.session = database.backend.connect(opener == null ? "" : opener.lane());
         this.openedByInvariant = engine.isObserving();
     }
 
@@ -76,29 +60,29 @@ final class SimConnection implements InvocationHandler {
         if (name.equals("isClosed") || name.equals("isValid")) {
             return closed == name.equals("isClosed");
         }
-        if (closed && !name.equals("close")) {
-            throw new SQLException("the connection is closed");
+        if (!name.equals("close")) {
+            requireOpen();
         }
-        Work forward = () -> Proxies.forward(real, method, arguments);
+        Work forward = () -> Proxies.forward(session.driver(), method, arguments);
         switch (name) {
             case "createStatement", "prepareStatement", "prepareCall" -> {
                 String sql = name.equals("createStatement") ? "" : (String) arguments[0];
                 boolean plain = name.equals("prepareStatement") && arguments.length == 1;
-                Work prepare = plain ? () -> database.file.prepare(real, sql) : forward;
+                Work prepare = plain ? () -> session.prepare(sql) : forward;
                 Statement statement = (Statement) supported(sql.isEmpty() ? "Connection." + name : sql, prepare);
                 statements.add(statement);
                 return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql, plain));
             }
-            case "commit" -> end("COMMIT", forward);
+            case "commit" -> end(Kind.COMMIT, forward);
             case "rollback" -> {
                 if (arguments == null) {
-                    end("ROLLBACK", forward);
+                    end(Kind.ROLLBACK, forward);
                 } else {
-                    step(() -> "ROLLBACK TO SAVEPOINT", forward);
+                    new SqlStep(this, Kind.SAVEPOINT, "ROLLBACK TO SAVEPOINT", forward).take();
                 }
             }
             case "setSavepoint" -> {
-                return savepoint(forward);
+                return new SqlStep(this, Kind.SAVEPOINT, "SAVEPOINT", forward).take();
             }
             case "getMetaData" -> {
                 return metaData();
@@ -107,19 +91,13 @@ final class SimConnection implements InvocationHandler {
                 return supported("Connection." + name, forward);
             }
             case "setAutoCommit" -> {
-                boolean on = (Boolean) arguments[0];
-                if (on && !autoCommit) {
-                    end("COMMIT", forward);
+                if ((Boolean) arguments[0] && !session.driver().getAutoCommit()) {
+                    end(Kind.COMMIT, forward);
                 } else {
                     forward.run();
                 }
-                autoCommit = on;
             }
-            case "close", "abort" ->
-                end("close, which rolls back", () -> {
-                    drop();
-                    return null;
-                });
+            case "close", "abort" -> close();
             case "setReadOnly" -> setReadOnly((Boolean) arguments[0]);
             case "isReadOnly" -> {
                 return readOnly;
@@ -128,94 +106,61 @@ final class SimConnection implements InvocationHandler {
                 return ((Class<?>) arguments[0]).isInstance(self) ? self : forward.run();
             }
             default -> {
-                tampered |= name.startsWith("set");
+                if (name.startsWith("set")) {
+                    session.taint();
+                }
                 return forward.run();
             }
         }
         return null;
     }
 
-    /** Ending a transaction that has run nothing is no step: a deferred BEGIN has taken no lock and no snapshot. */
-    private void end(String text, Work work) throws SQLException {
-        if (unfinished && !closed) {
-            step(() -> text, work);
+    /** Ending a transaction that has run nothing is no step: it has taken no lock and no snapshot. */
+    private void end(Kind kind, Work work) throws SQLException {
+        if (session.inTransaction()) {
+            new SqlStep(this, kind, kind.name(), work).take();
         } else {
             work.run();
         }
-        unfinished = hasSnapshot = false;
     }
 
-    /** Runs {@code work} as one step; at once for the wiring, and read-only for an invariant. */
+    private void close() throws SQLException {
+        if (!closed && session.inTransaction()) {
+            new SqlStep(this, Kind.ROLLBACK, "close, which rolls back", () -> null).awaitTurn();
+        }
+        drop();
+    }
+
+    /** The task that is using this connection; null for the wiring or an invariant. */
     @Nullable
-    Object step(Supplier<String> text, Work work) throws SQLException {
+    Task user() {
         Task task = engine.task();
         if (task == null ? opener != null : openedByInvariant) {
             throw engine.mistake(
                     "an invariant and an actor used the same connection, so the invariant could see uncommitted rows. Spring shares it through the thread. In invariants, read with Database.rows.");
         }
-        if (task != null) {
-            return new SqlStep(this, task).take(text, work);
-        }
-        database.resource.read();
-        boolean wasReadOnly = readOnly;
-        setReadOnly(wasReadOnly || engine.isObserving());
-        try {
-            return attempt(text, work);
-        } finally {
-            setReadOnly(wasReadOnly);
+        return task;
+    }
+
+    void requireOpen() throws SQLException {
+        if (closed) {
+            throw new SQLException("the connection is closed");
         }
     }
 
-    /** A savepoint takes no snapshot. The driver leaves auto-commit mode for it. */
-    private @Nullable Object savepoint(Work work) throws SQLException {
-        boolean hadSnapshot = hasSnapshot;
-        autoCommit = false;
-        Object savepoint = step(() -> "SAVEPOINT", work);
-        hasSnapshot = hadSnapshot;
-        return savepoint;
-    }
-
-    ResultSet lastKey() throws SQLException {
-        Statement statement = real.createStatement();
-        statements.add(statement);
-        return statement.executeQuery("SELECT last_insert_rowid()");
+    boolean isClosed() {
+        return closed;
     }
 
     /** Its queries take no step, and the driver may leave them open. */
     private DatabaseMetaData metaData() throws SQLException {
-        DatabaseMetaData data = real.getMetaData();
+        DatabaseMetaData data = session.driver().getMetaData();
         return Proxies.of(DatabaseMetaData.class, (self, method, arguments) -> {
-            tampered |= method.getReturnType() == ResultSet.class;
+            if (method.getReturnType() == ResultSet.class) {
+                session.taint();
+            }
             return method.getName().equals("getConnection") ? proxy : Proxies.forward(data, method, arguments);
         });
-    }
-
-    @Nullable
-    Object attempt(Supplier<String> text, Work work) throws SQLException {
-        if (closed) {
-            throw new SQLException("the connection is closed");
-        }
-        database.lastUser = this;
-        int releases = database.releases;
-        Object result = diagnosed(text, work);
-        // SQL is never parsed: only a query outside a transaction is known to be just a read.
-        boolean query = result instanceof ResultSet || Boolean.TRUE.equals(result);
-        database.resource.read();
-        if (!autoCommit || tampered || !query) {
-            database.resource.write();
-        }
-        unfinished = hasSnapshot = !autoCommit;
-        tampered |= autoCommit && !query && database.releases == releases && !closed;
-        noticeChanges();
-        return result;
-    }
-
-    /** Tells the node once changed rows have been committed. A commit that changed none must not wake its passes. */
-    void noticeChanges() throws SQLException {
-        if (!closed && database.resource.changedInThisStep() && database.file.rowsChanged(real) != rowsChanged) {
-            rowsChanged = database.file.rowsChanged(real);
-            database.dataChanged();
-        }
     }
 
     /** Making a statement or a value fails only if the driver lacks something. */
@@ -227,60 +172,39 @@ final class SimConnection implements InvocationHandler {
         }
     }
 
-    private Inconclusive cannotRun(String text, SQLException failure) {
-        return engine.mistake("SQLite cannot run this statement: " + text + "\n" + Frames.originLine()
-                + Objects.toString(failure.getMessage(), "Its driver lacks the feature."));
+    /** SQL that this engine cannot run says nothing about the protocol, so it gives no verdict. */
+    Inconclusive cannotRun(String text, SQLException failure) {
+        return engine.mistake(database.backend.product() + " cannot run this statement: " + text + "\n"
+                + Frames.originLine() + Objects.toString(failure.getMessage(), "Its driver lacks the feature."));
     }
 
-    /** SQL that this engine cannot run says nothing about the protocol, so it gives no verdict. */
-    private @Nullable Object diagnosed(Supplier<String> text, Work work) throws SQLException {
+    @Nullable
+    Object withReadOnly(boolean forced, Work work) throws SQLException {
+        boolean before = readOnly;
+        setReadOnly(before || forced);
         try {
             return work.run();
-        } catch (SQLException failure) {
-            DatabaseFile.Refusal refusal = database.file.classify(failure);
-            if (refusal == DatabaseFile.Refusal.UNSUPPORTED) {
-                throw cannotRun(text.get(), failure);
-            }
-            if (refusal == DatabaseFile.Refusal.READ_ONLY && engine.isObserving()) {
-                throw engine.mistake("an invariant must only read, but one tried to run: " + text.get());
-            }
-            if (refusal == DatabaseFile.Refusal.OTHER) {
-                // A statement that broke a constraint leaves its transaction the write lock.
-                unfinished = hasSnapshot = !autoCommit;
-            }
-            throw database.file.withSqlState(failure);
+        } finally {
+            setReadOnly(before);
         }
     }
 
     private void setReadOnly(boolean readOnly) throws SQLException {
         if (this.readOnly != readOnly) {
-            database.file.setReadOnly(real, readOnly);
+            session.setReadOnly(readOnly);
             this.readOnly = readOnly;
         }
     }
 
     /** Closes without a step, as a crash does. */
     void drop() throws SQLException {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        database.open.remove(this);
-        for (Statement statement : statements) {
-            statement.close();
-        }
-        if (unfinished || tampered) {
-            database.resource.write();
-            database.releases++;
-        }
-        if (!autoCommit && !tampered) {
-            try {
-                real.rollback();
-            } catch (SQLException alreadyRolledBackBySql) {
-                tampered = true;
+        if (!closed) {
+            closed = true;
+            database.open.remove(this);
+            if (session.mayHoldLocks()) {
+                database.resource.write();
             }
+            session.close(statements);
         }
-        setReadOnly(false);
-        database.file.giveBack(real, tampered);
     }
 }

@@ -1,65 +1,51 @@
 package dev.txprops.sim.internal.jdbc;
 
 import dev.txprops.sim.Database;
-import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Resource;
 import dev.txprops.sim.internal.runtime.Task;
-import java.io.PrintWriter;
+import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a database file under the scheduler: who is connected, what has changed, and what invariants see. */
-public final class SimDatabase implements Database {
+/** Puts a {@link Backend} under the scheduler for one run: who is connected, what has changed, what invariants see. */
+public final class SimDatabase extends PlainDataSource implements Database {
     final Engine engine;
     final String name;
-    final DatabaseFile file;
+    final Backend backend;
     final Resource resource;
     final List<SimConnection> open = new ArrayList<>();
-
-    /** How many write transactions have ended; a busy writer waits for the next. */
-    int releases;
-
-    /** The connection that ran the latest statement. */
-    @Nullable
-    SimConnection lastUser;
 
     private final Host node;
     private final Map<String, List<List<@Nullable Object>>> answers = new HashMap<>();
     private final Set<Host> clients = new HashSet<>();
-    private @Nullable SimConnection lockHolder;
+    private @Nullable Random random;
+    private boolean clockWasRead;
+    private boolean over;
 
-    public SimDatabase(Engine engine, Host node, String name, DatabaseFile file) {
+    public SimDatabase(Engine engine, Host node, String name, Backend backend) {
         this.engine = engine;
         this.node = node;
         this.name = name;
-        this.file = file;
+        this.backend = backend;
         this.resource = engine.newResource();
-        engine.show(this::addTo);
-        file.onTransactionEnd(committed -> {
-            releases++;
-            resource.write();
-            if (committed) {
-                answers.clear();
-                resource.change();
-            }
-        });
-    }
-
-    /** Hears that a commit changed rows. */
-    void dataChanged() {
-        node.stateChanged();
+        engine.show(state -> must(() -> backend.describe(state)));
+        try {
+            backend.startRun(new Context());
+        } catch (SQLException failure) {
+            throw new Inconclusive(backend.product() + " cannot reset " + name + ": " + failure.getMessage());
+        }
     }
 
     @Override
@@ -77,81 +63,96 @@ public final class SimDatabase implements Database {
     public List<List<@Nullable Object>> rows(String query) {
         engine.task();
         resource.read();
-        return answers.computeIfAbsent(query, sql -> {
-            try {
-                return file.query(sql);
-            } catch (SQLException failure) {
-                throw engine.mistake(
-                        file.classify(failure) == DatabaseFile.Refusal.READ_ONLY || failure.getErrorCode() == 0
-                                ? "an invariant must only read, but one tried to run: " + sql
-                                : "SQLite cannot run this query: " + sql + "\n" + failure.getMessage());
+        List<List<@Nullable Object>> rows = answers.get(query);
+        if (rows == null) {
+            clockWasRead = false;
+            rows = ask(query);
+            if (!clockWasRead) {
+                answers.put(query, rows);
             }
-        });
+        }
+        return rows;
     }
 
+    private List<List<@Nullable Object>> ask(String query) {
+        try {
+            return backend.query(query);
+        } catch (SQLException failure) {
+            throw engine.mistake(
+                    backend.classify(failure) == Backend.Refusal.READ_ONLY
+                            ? "an invariant must only read, but one tried to run: " + query
+                            : backend.product() + " cannot run this query: " + query + "\n" + failure.getMessage());
+        }
+    }
+
+    /** Ends the run. */
     public void closeConnections() {
-        file.onTransactionEnd(committed -> {});
+        over = true;
         drop(connection -> true);
+        must(backend::endRun);
     }
 
     private void drop(Predicate<SimConnection> which) {
-        try {
-            for (SimConnection connection : open.stream().filter(which).toList()) {
-                connection.drop();
+        for (SimConnection connection : List.copyOf(open)) {
+            if (which.test(connection)) {
+                must(connection::drop);
             }
-        } catch (SQLException failure) {
-            throw new IllegalStateException(failure);
         }
     }
 
-    private void addTo(State state) {
+    private interface Chore {
+        void run() throws SQLException;
+    }
+
+    /** For the simulator's own work, whose failure is not the user's to handle. */
+    private static void must(Chore chore) {
         try {
-            state.tables().addAll(file.tables(name));
-            lockHolder = !file.isWriteLocked() ? null : lockHolder == null ? lastUser : lockHolder;
+            chore.run();
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);
         }
-        if (lockHolder != null && lockHolder.opener != null) {
-            state.holds().add(new State.Hold(lockHolder.opener.lane(), "write lock"));
+    }
+
+    private final class Context implements RunContext {
+        @Override
+        public String name() {
+            return name;
         }
-    }
 
-    @Override
-    public Connection getConnection(String user, String password) throws SQLException {
-        return getConnection();
-    }
-
-    @Override
-    public @Nullable PrintWriter getLogWriter() {
-        return null;
-    }
-
-    @Override
-    public void setLogWriter(PrintWriter out) {}
-
-    @Override
-    public void setLoginTimeout(int seconds) {}
-
-    @Override
-    public int getLoginTimeout() {
-        return 0;
-    }
-
-    @Override
-    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw new SQLFeatureNotSupportedException();
-    }
-
-    @Override
-    public <T> T unwrap(Class<T> type) throws SQLException {
-        if (!isWrapperFor(type)) {
-            throw new SQLException(name + " is not a " + type.getName());
+        @Override
+        public long now() {
+            clockWasRead = true;
+            return new VirtualClock(engine, java.time.ZoneOffset.UTC).millis();
         }
-        return type.cast(this);
-    }
 
-    @Override
-    public boolean isWrapperFor(Class<?> type) {
-        return type.isInstance(this);
+        @Override
+        public long random() {
+            resource.write();
+            if (random == null) {
+                random = new Random(name.hashCode());
+            }
+            return random.nextLong();
+        }
+
+        @Override
+        public void committed(boolean changedRows) {
+            if (!over) {
+                answers.clear();
+                resource.change();
+                if (changedRows) {
+                    node.stateChanged();
+                }
+            }
+        }
+
+        @Override
+        public void remark(String remark) {
+            engine.remark(remark);
+        }
+
+        @Override
+        public Inconclusive refuse(String reason) {
+            return engine.mistake(reason);
+        }
     }
 }

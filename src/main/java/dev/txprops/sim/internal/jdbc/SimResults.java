@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A real result set, which notes the rows that are read so that the step can show them. */
-final class SimResults implements InvocationHandler {
+public final class SimResults implements InvocationHandler {
     /** The first rows of a result, and how many there were. */
     static final class Rows {
         private static final int SHOWN = 4;
@@ -61,7 +61,7 @@ final class SimResults implements InvocationHandler {
         return result;
     }
 
-    static List<@Nullable Object> currentRow(ResultSet results) throws SQLException {
+    public static List<@Nullable Object> currentRow(ResultSet results) throws SQLException {
         @Nullable Object[] row = new Object[results.getMetaData().getColumnCount()];
         for (int i = 0; i < row.length; i++) {
             row[i] = results.getObject(i + 1);
@@ -69,7 +69,7 @@ final class SimResults implements InvocationHandler {
         return Collections.unmodifiableList(Arrays.asList(row));
     }
 
-    static String show(@Nullable Object cell) {
+    public static String show(@Nullable Object cell) {
         return cell instanceof byte[] bytes ? Arrays.toString(bytes) : String.valueOf(cell);
     }
 }

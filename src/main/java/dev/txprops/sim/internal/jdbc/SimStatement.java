@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,14 +71,10 @@ final class SimStatement implements InvocationHandler {
         }
     }
 
-    /** A temporary table or a setting would stay on the pooled connection. */
-    private static final Pattern OUTLASTS_A_RUN = Pattern.compile("(?i)\\s*(CREATE|PRAGMA|ATTACH)\\b");
-
     private final SimConnection connection;
     private final Engine engine;
     private final Statement real;
     private final String preparedSql;
-    private final boolean plain;
     private final Map<Integer, Parameter> parameters = new HashMap<>();
     private final List<Execution> batch = new ArrayList<>();
     private SimResults.Rows rows = new SimResults.Rows();
@@ -91,9 +86,8 @@ final class SimStatement implements InvocationHandler {
     private boolean closed;
     private int queryTimeout;
 
-    /** A {@code plain} statement was prepared from its SQL alone, so it gives no generated keys. */
+    /** A {@code plain} statement was prepared from its SQL alone. */
     SimStatement(SimConnection connection, Statement real, String preparedSql, boolean plain) {
-        this.plain = plain;
         this.reusable = plain;
         this.connection = connection;
         this.engine = connection.database.engine;
@@ -143,19 +137,22 @@ final class SimStatement implements InvocationHandler {
             }
             case "close" -> {
                 closed = true;
+                if (connection.isClosed()) {
+                    return null;
+                }
                 if (connection.statements.remove(real) && reusable) {
                     if (results != null) {
                         results.close();
                     }
-                    connection.database.file.keep(connection.real, preparedSql, (PreparedStatement) real);
+                    connection.session.recycle(preparedSql, (PreparedStatement) real);
                 } else {
                     real.close();
                 }
-                connection.noticeChanges();
+                connection.session.settle();
             }
             case "getGeneratedKeys" -> {
-                // JDBC promises none unless they were asked for, but code written for SQLite counts on them.
-                return plain ? connection.lastKey() : wrap(self, real.getGeneratedKeys());
+                connection.requireOpen();
+                return wrap(self, connection.session.generatedKeys(real));
             }
             default -> {
                 if (method.getDeclaringClass() == PreparedStatement.class
@@ -174,17 +171,17 @@ final class SimStatement implements InvocationHandler {
         return new Execution(arguments == null ? preparedSql : (String) arguments[0], Map.copyOf(parameters));
     }
 
-    private @Nullable Object execute(Execution execution, SimConnection.Work work) throws SQLException {
-        connection.tampered |= OUTLASTS_A_RUN.matcher(execution.sql).lookingAt();
-        Object result = connection.step(execution::text, () -> {
-            boolean wasReusable = reusable;
-            reusable = false;
-            connection.database.file.fetchKeys(connection.real, !plain);
-            Object outcome = work.run();
-            reusable = wasReusable && !(outcome instanceof Boolean);
-            results = outcome instanceof ResultSet open ? open : results;
-            return outcome;
-        });
+    private @Nullable Object execute(Execution execution, SqlStep.Work work) throws SQLException {
+        Object result = new SqlStep(connection, Request.Kind.STATEMENT, execution.sql, execution::text, () -> {
+                    boolean wasReusable = reusable;
+                    reusable = false;
+                    Object outcome = work.run();
+                    reusable = wasReusable && !(outcome instanceof Boolean);
+                    results = outcome instanceof ResultSet open ? open : results;
+                    return outcome;
+                })
+                .on(real, queryTimeout)
+                .take();
         rows = new SimResults.Rows();
         if (engine.task() != null) {
             if (result instanceof ResultSet || Boolean.TRUE.equals(result)) {

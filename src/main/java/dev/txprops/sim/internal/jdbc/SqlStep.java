@@ -6,84 +6,153 @@ import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.Timers;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One driver call as a step. If the database is busy, that is a step too, and it tries again when it is free. */
-final class SqlStep {
-    /** sqlite-jdbc's own default. */
-    private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(3);
-
-    private static final String STALE_WRITE =
-            "SQLite refused a write from a transaction that had read older data (BUSY_SNAPSHOT). A READ COMMITTED database, such as PostgreSQL by default, would have allowed it, so this check may miss a lost update there.";
-    private static final String OWN_LOCK =
-            "An actor gave up waiting for a write lock that it holds itself, on another connection. SQLite has one writer a file; a database with row locks might have let it through, so this check may miss what comes after.";
+/** One driver call as a step, and as one more each time that it is blocked. */
+final class SqlStep implements Request {
+    /** A driver call. */
+    interface Work {
+        @Nullable
+        Object run() throws SQLException;
+    }
 
     private final SimConnection connection;
     private final SimDatabase database;
     private final Engine engine;
-    private final Task task;
+    private final Kind kind;
+    private final String sql;
+    private final Work work;
+    private final Operation operation;
+    private final Supplier<String> text;
+
+    /** Null for the wiring and for invariants, which take no steps. */
+    private final @Nullable Task task;
+
+    private @Nullable Statement statement;
+    private @Nullable Duration queryTimeout;
     private Timers.@Nullable Timer timer;
     private boolean timedOut;
+    private boolean onlyRead;
 
-    SqlStep(SimConnection connection, Task task) {
+    SqlStep(SimConnection connection, Kind kind, String sql, Supplier<String> text, Work work) {
         this.connection = connection;
         this.database = connection.database;
         this.engine = database.engine;
-        this.task = task;
+        this.kind = kind;
+        this.sql = sql;
+        this.text = text;
+        this.work = work;
+        this.task = connection.user();
+        this.operation = new Operation(Step.Kind.SQL, database.name, text);
     }
 
+    /** For the connection's own calls, such as commit. */
+    SqlStep(SimConnection connection, Kind kind, String sql, Work work) {
+        this(connection, kind, sql, () -> sql, work);
+    }
+
+    SqlStep on(Statement statement, int queryTimeoutSeconds) {
+        this.statement = statement;
+        this.queryTimeout = queryTimeoutSeconds > 0 ? Duration.ofSeconds(queryTimeoutSeconds) : null;
+        return this;
+    }
+
+    /** Runs the call as a step; at once for the wiring, and read-only for an invariant. */
     @Nullable
-    Object take(Supplier<String> text, SimConnection.Work work) throws SQLException {
-        Operation operation = new Operation(Step.Kind.SQL, database.name, text);
+    Object take() throws SQLException {
+        if (task == null) {
+            return connection.withReadOnly(engine.isObserving(), this::execute);
+        }
         try {
-            while (true) {
-                engine.step(task, operation);
-                (connection.opener == null
-                                ? database.resource
-                                : connection.opener.host().memory())
-                        .write();
-                try {
-                    return connection.attempt(text, work);
-                } catch (SQLException failure) {
-                    database.resource.write();
-                    throwUnlessWorthWaiting(failure);
-                }
-                awaitTheLock(operation);
-            }
+            awaitTurn();
+            return execute();
+        } catch (SQLException failure) {
+            engine.result(String.valueOf(failure.getMessage()));
+            throw timedOut ? engine.exceptions().inject(task, failure) : failure;
         } finally {
             engine.timers().cancel(timer);
         }
     }
 
-    private void throwUnlessWorthWaiting(SQLException failure) throws SQLException {
-        DatabaseFile.Refusal refusal = database.file.classify(failure);
-        boolean busy = refusal == DatabaseFile.Refusal.BUSY;
-        // SQLite never lets a reader wait to become the writer, as that could deadlock.
-        if (refusal == DatabaseFile.Refusal.STALE || (busy && connection.hasSnapshot)) {
-            engine.remark(STALE_WRITE);
-        } else if (busy && !timedOut) {
-            return;
-        } else if (busy && database.open.stream().anyMatch(other -> other.opener == task && other.hasSnapshot)) {
-            engine.remark(OWN_LOCK);
+    /** Returns once the scheduler has picked this step. */
+    void awaitTurn() {
+        if (task != null) {
+            engine.step(task, operation);
+            // A crash of the opener's node closes the connection.
+            Task opener = connection.opener;
+            (opener == null ? database.resource : opener.host().memory()).write();
         }
-        engine.result(String.valueOf(failure.getMessage()));
-        throw timedOut ? engine.exceptions().inject(task, failure) : failure;
     }
 
-    private void awaitTheLock(Operation operation) {
-        engine.result("busy, so it waits");
-        if (timer == null) {
-            timer = engine.timers()
-                    .add(
-                            task.name(),
-                            task.host(),
-                            BUSY_TIMEOUT,
-                            task.lane() + " stops waiting for " + database.name,
-                            () -> timedOut = true);
+    private @Nullable Object execute() throws SQLException {
+        connection.requireOpen();
+        try {
+            return connection.session.execute(this);
+        } catch (SQLException failure) {
+            Backend.Refusal refusal = database.backend.classify(failure);
+            if (refusal == Backend.Refusal.UNSUPPORTED) {
+                throw connection.cannotRun(text.get(), failure);
+            }
+            if (refusal == Backend.Refusal.READ_ONLY && engine.isObserving()) {
+                throw engine.mistake("an invariant must only read, but one tried to run: " + text.get());
+            }
+            throw failure;
+        } finally {
+            database.resource.read();
+            if (!onlyRead) {
+                database.resource.write();
+            }
         }
-        int seen = database.releases;
-        operation.onlyWhen(() -> database.releases != seen || timedOut, () -> "the write lock of " + database.name);
+    }
+
+    @Override
+    public boolean block(Wait wait) {
+        if (task == null) {
+            throw engine.mistake("only an actor can wait, but the wiring or an invariant would have to wait for "
+                    + wait.obstacle().get() + " to run: " + text.get());
+        }
+        database.resource.write();
+        engine.result(wait.result());
+        if (timer == null && wait.timeout() != null) {
+            String event = task.lane() + " stops waiting for " + database.name;
+            timer = engine.timers().add(task.name(), task.host(), wait.timeout(), event, () -> timedOut = true);
+        }
+        operation.onlyWhen(() -> timedOut || wait.over().getAsBoolean(), wait.obstacle());
+        awaitTurn();
+        return !timedOut;
+    }
+
+    @Override
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public String sql() {
+        return sql;
+    }
+
+    @Override
+    public @Nullable Statement statement() {
+        return statement;
+    }
+
+    @Override
+    public @Nullable Duration queryTimeout() {
+        return queryTimeout;
+    }
+
+    @Override
+    public @Nullable Object callDriver() throws SQLException {
+        connection.requireOpen();
+        return work.run();
+    }
+
+    @Override
+    public void onlyRead() {
+        onlyRead = true;
     }
 }

@@ -1,10 +1,11 @@
-package dev.txprops.sim.internal.jdbc;
+package dev.txprops.sim.internal.jdbc.sqlite;
 
+import dev.txprops.sim.internal.jdbc.Backend;
+import dev.txprops.sim.internal.jdbc.RunContext;
+import dev.txprops.sim.internal.jdbc.Session;
+import dev.txprops.sim.internal.jdbc.SimResults;
 import dev.txprops.sim.internal.model.State;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteCommitListener;
 import org.sqlite.SQLiteConfig;
@@ -29,16 +29,27 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A SQLite file in WAL mode. It is a real file, because the in-memory kinds do not have WAL's locking rules. */
-final class SqliteFile implements DatabaseFile {
+final class SqliteFile implements Backend {
     private static final String TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
     private static final String SCHEMA_VERSION = "PRAGMA schema_version";
     private static final int MOST_QUERIES = 256;
+
+    final List<SqliteSession> sessions = new ArrayList<>();
+
+    /** How many write transactions have ended; a busy writer waits for the next. */
+    int releases;
+
+    int commits;
+
+    /** The session that ran the latest statement. */
+    @Nullable
+    SqliteSession lastUser;
 
     private final Path path;
     private final Path template;
     private final SQLiteConnection owner;
     private final SQLiteConnection observer;
-    private final Deque<Connection> idle = new ArrayDeque<>();
+    private final Deque<SQLiteConnection> idle = new ArrayDeque<>();
     /** Every pooled connection, with its idle statements. */
     private final Map<Connection, Map<String, PreparedStatement>> all = new LinkedHashMap<>();
 
@@ -47,12 +58,13 @@ final class SqliteFile implements DatabaseFile {
     /** The statements that empty every table; null if that would not restore the start. */
     private final @Nullable List<PreparedStatement> emptying;
 
-    private Consumer<Boolean> listener = changed -> {};
+    private @Nullable RunContext run;
+    private @Nullable SqliteSession lockHolder;
     private Object schemaVersion;
     private boolean dirty;
 
-    SqliteFile(Path path, String schema) throws SQLException {
-        this.path = path;
+    SqliteFile(String schema) throws SQLException {
+        this.path = TemporaryFolder.newFile();
         this.template = Path.of(path + "-start");
         this.owner = open(path, false);
         try (Statement statement = owner.createStatement()) {
@@ -61,6 +73,7 @@ final class SqliteFile implements DatabaseFile {
             statement.executeUpdate(schema);
         } catch (SQLException failure) {
             owner.close();
+            TemporaryFolder.release(path);
             throw failure;
         }
         owner.getDatabase().backup("main", template.toString(), null);
@@ -105,7 +118,22 @@ final class SqliteFile implements DatabaseFile {
     }
 
     @Override
-    public Connection borrow() throws SQLException {
+    public String product() {
+        return "SQLite";
+    }
+
+    RunContext run() {
+        return Objects.requireNonNull(run);
+    }
+
+    @Override
+    public Session connect(String lane) throws SQLException {
+        SqliteSession session = new SqliteSession(this, borrow(), lane);
+        sessions.add(session);
+        return session;
+    }
+
+    private SQLiteConnection borrow() throws SQLException {
         if (!idle.isEmpty()) {
             return idle.pop();
         }
@@ -115,19 +143,22 @@ final class SqliteFile implements DatabaseFile {
             @Override
             public void onCommit() {
                 dirty = true;
-                listener.accept(true);
+                releases++;
+                commits++;
+                if (run != null) {
+                    run.committed(false);
+                }
             }
 
             @Override
             public void onRollback() {
-                listener.accept(false);
+                releases++;
             }
         });
         return connection;
     }
 
-    @Override
-    public void giveBack(Connection connection, boolean tampered) throws SQLException {
+    void giveBack(SQLiteConnection connection, boolean tampered) throws SQLException {
         if (tampered) {
             // Closing is the one way to end a transaction however it was begun.
             all.remove(connection);
@@ -138,14 +169,12 @@ final class SqliteFile implements DatabaseFile {
         }
     }
 
-    @Override
-    public PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+    PreparedStatement prepare(Connection connection, String sql) throws SQLException {
         PreparedStatement kept = Objects.requireNonNull(all.get(connection)).remove(sql);
         return kept != null ? kept : connection.prepareStatement(sql);
     }
 
-    @Override
-    public void keep(Connection connection, String sql, PreparedStatement statement) throws SQLException {
+    void keep(Connection connection, String sql, PreparedStatement statement) throws SQLException {
         Map<String, PreparedStatement> kept = Objects.requireNonNull(all.get(connection));
         statement.clearParameters();
         if (kept.size() >= MOST_QUERIES || kept.putIfAbsent(sql, statement) != null) {
@@ -153,47 +182,18 @@ final class SqliteFile implements DatabaseFile {
         }
     }
 
-    @Override
-    public void fetchKeys(Connection connection, boolean fetch) {
-        ((SQLiteConnection) connection).getConnectionConfig().setGetGeneratedKeys(fetch);
-    }
-
-    @Override
-    public void onTransactionEnd(Consumer<Boolean> listener) {
-        this.listener = listener;
-    }
-
-    @Override
-    public long rowsChanged(Connection connection) throws SQLException {
-        return ((SQLiteConnection) connection).getDatabase().total_changes();
-    }
-
-    /** The driver refuses {@code setReadOnly} on an open connection. */
-    @Override
-    public void setReadOnly(Connection connection, boolean readOnly) throws SQLException {
+    static void setReadOnly(Connection connection, boolean readOnly) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("PRAGMA query_only = " + readOnly);
         }
     }
 
     @Override
-    public SQLException withSqlState(SQLException failure) {
-        return StandardSqliteException.of(failure);
-    }
-
-    @Override
     public Refusal classify(SQLException failure) {
-        if (!(failure instanceof SQLiteException sqlite)) {
-            return Refusal.OTHER;
-        }
-        if (sqlite.getResultCode() == SQLiteErrorCode.SQLITE_BUSY_SNAPSHOT) {
-            return Refusal.STALE;
-        }
-        return switch (SQLiteErrorCode.getErrorCode(sqlite.getErrorCode())) {
-            case SQLITE_BUSY -> Refusal.BUSY;
+        return switch (SQLiteErrorCode.getErrorCode(failure.getErrorCode())) {
             case SQLITE_ERROR -> Refusal.UNSUPPORTED;
             case SQLITE_READONLY -> Refusal.READ_ONLY;
-            default -> Refusal.OTHER;
+            default -> Refusal.ORDINARY;
         };
     }
 
@@ -218,13 +218,22 @@ final class SqliteFile implements DatabaseFile {
         } catch (SQLException failure) {
             queries.remove(sql);
             statement.close();
-            throw failure;
+            // The driver itself refuses a statement that gives no rows.
+            throw failure.getErrorCode() == 0 ? new SQLiteException(sql, SQLiteErrorCode.SQLITE_READONLY) : failure;
         }
         return Collections.unmodifiableList(rows);
     }
 
     @Override
-    public List<State.Table> tables(String store) throws SQLException {
+    public void describe(State state) throws SQLException {
+        state.tables().addAll(tables(run().name()));
+        lockHolder = !isWriteLocked() ? null : lockHolder == null ? lastUser : lockHolder;
+        if (lockHolder != null && !lockHolder.lane.isEmpty()) {
+            state.holds().add(new State.Hold(lockHolder.lane, "write lock"));
+        }
+    }
+
+    private List<State.Table> tables(String store) throws SQLException {
         List<State.Table> tables = new ArrayList<>();
         for (List<@Nullable Object> table : query(TABLES)) {
             String name = String.valueOf(table.get(0));
@@ -241,13 +250,12 @@ final class SqliteFile implements DatabaseFile {
         return tables;
     }
 
-    @Override
-    public boolean isWriteLocked() throws SQLException {
+    private boolean isWriteLocked() throws SQLException {
         try (Statement statement = owner.createStatement()) {
             statement.executeUpdate("BEGIN IMMEDIATE; ROLLBACK");
             return false;
         } catch (SQLException failure) {
-            if (classify(failure) == Refusal.BUSY) {
+            if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
                 return true;
             }
             throw failure;
@@ -255,7 +263,9 @@ final class SqliteFile implements DatabaseFile {
     }
 
     @Override
-    public void reset() throws SQLException {
+    public void startRun(RunContext run) throws SQLException {
+        this.run = run;
+        lastUser = lockHolder = null;
         if (!dirty) {
             return;
         }
@@ -273,7 +283,7 @@ final class SqliteFile implements DatabaseFile {
 
     @Override
     public void close() throws SQLException {
-        listener = changed -> {};
+        run = null;
         all.put(observer, queries);
         for (Connection connection : all.keySet()) {
             // An actor that was given up on may be in an endless query, and closing would wait for it.
@@ -281,12 +291,7 @@ final class SqliteFile implements DatabaseFile {
             connection.close();
         }
         owner.close();
-        try {
-            Files.delete(path);
-            Files.delete(template);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+        TemporaryFolder.release(path);
     }
 
     private static String quoted(@Nullable Object identifier) {

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.jdbc;
+package dev.txprops.sim.internal.jdbc.sqlite;
 
 import java.sql.SQLException;
 import org.sqlite.SQLiteErrorCode;

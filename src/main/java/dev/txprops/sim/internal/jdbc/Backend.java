@@ -1,0 +1,48 @@
+package dev.txprops.sim.internal.jdbc;
+
+import dev.txprops.sim.internal.model.State;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One real database, of any engine. It serves one run at a time, and {@link Backends} keeps it between them. */
+public interface Backend {
+    /** How to make a backend. Equal recipes give backends that can stand in for each other. */
+    interface Recipe {
+        /** Makes the database and runs its schema; throws Inconclusive if it cannot. */
+        Backend create();
+    }
+
+    /** Why a statement failed, as far as the verdict cares. */
+    enum Refusal {
+        /** This engine cannot run the statement at all, so there is no verdict. */
+        UNSUPPORTED,
+        /** It tried to write where only reading is allowed. */
+        READ_ONLY,
+        /** An error that the user's code may handle, such as a broken constraint. */
+        ORDINARY
+    }
+
+    /** The engine's name in messages. */
+    String product();
+
+    /** Returns to the state just after the schema ran. Every session of the run before has been closed. */
+    void startRun(RunContext run) throws SQLException;
+
+    /** Opens a session in auto-commit mode. {@code lane} names its user in stories, and is empty for the wiring. */
+    Session connect(String lane) throws SQLException;
+
+    /** Committed rows, for invariants. The query cannot write. */
+    List<List<@Nullable Object>> query(String sql) throws SQLException;
+
+    /** Adds the committed tables, and who holds which lock, to the state after a step of a detailed run. */
+    void describe(State state) throws SQLException;
+
+    Refusal classify(SQLException failure);
+
+    /** Hears that the run is over and its sessions are closed. After a run that was given up on, it is closed instead. */
+    default void endRun() throws SQLException {}
+
+    /** Removes the database. An actor that was given up on may still be inside a statement. */
+    void close() throws SQLException;
+}

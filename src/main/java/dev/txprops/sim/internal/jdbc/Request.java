@@ -1,0 +1,61 @@
+package dev.txprops.sim.internal.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One driver call that the scheduler has let begin. It finishes in this step, or blocks and goes on in a later one. */
+public interface Request {
+    enum Kind {
+        /** Any SQL that the user wrote, a textual BEGIN or COMMIT too. */
+        STATEMENT,
+        COMMIT,
+        ROLLBACK,
+        /** Setting or releasing a savepoint, or rolling back to one. */
+        SAVEPOINT
+    }
+
+    /**
+     * Why a request cannot finish yet.
+     *
+     * @param result what the story shows as this step's result
+     * @param obstacle completes "waits for ..."
+     * @param over whether it may go on. It is asked between steps, often and on any thread of the run.
+     * @param timeout how long it waits, from the request's first wait, in virtual time; null for no limit
+     */
+    record Wait(
+            String result,
+            Supplier<String> obstacle,
+            BooleanSupplier over,
+            @Nullable Duration timeout) {}
+
+    Kind kind();
+
+    /** The SQL as the driver gets it, with no parameters filled in. */
+    String sql();
+
+    /** The driver's statement; null for a call on the connection. */
+    @Nullable
+    Statement statement();
+
+    /** The statement's {@code setQueryTimeout}, which the driver never hears of; null if it has none. */
+    @Nullable
+    Duration queryTimeout();
+
+    /** Calls the driver, on this thread. It may be called again after it has failed. */
+    @Nullable
+    Object callDriver() throws SQLException;
+
+    /**
+     * Ends this step, and returns in a later step of the same actor: true when the wait is over, false when it has
+     * timed out, and then what the request throws counts as a fault's. It may be called from inside the driver. A crash
+     * meanwhile closes the session, and throws an Error from here. The wiring and invariants cannot wait: no verdict.
+     */
+    boolean block(Wait wait);
+
+    /** Says that the request changed nothing that another session could notice, not even a lock. */
+    void onlyRead();
+}
