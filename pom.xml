@@ -90,6 +90,19 @@
       <version>8.0.2</version>
       <optional>true</optional>
     </dependency>
+    <!-- Answers to the exercises are compiled against the command line's jar, and written with AssertJ. -->
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Jedis would bring 1.7, which cannot find slf4j-nop 2 and says so on every run. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -119,12 +132,6 @@
       <groupId>com.github.siom79.japicmp</groupId>
       <artifactId>japicmp</artifactId>
       <version>0.27.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -212,6 +219,18 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
       </plugin>
+      <!-- mvn install then installs the sources too, so that an IDE shows the Javadoc. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
@@ -288,6 +307,7 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+        <maven.source.skip>true</maven.source.skip>
       </properties>
       <build>
         <directory>${project.basedir}/target/launcher</directory>
@@ -383,17 +403,6 @@
       </dependencies>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
