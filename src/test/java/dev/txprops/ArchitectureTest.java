@@ -1,12 +1,20 @@
 package dev.txprops;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.txprops.sim.internal.Simulator;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,27 +25,117 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("dev.txprops");
 
+    /** Each package, and those that it may use. A row names only rows above it, so there is no cycle. */
+    private static final String LAYERS = """
+            port      |
+            io        |
+            protocol  | port
+            sim       | port io
+            search    | sim
+            check     | io sim search
+            report    | io sim search check
+            jqwik     | io sim search check report
+            registry  | io sim check jqwik
+            spring    | port io sim jqwik
+            catalogue | port protocol sim jqwik
+            lab       | port io protocol sim search check report jqwik catalogue
+            gallery   | io sim search check report lab
+            exercise  | port io protocol sim search check report jqwik catalogue
+            cli       | io sim search check report registry lab gallery exercise
+            """;
+
     @ParameterizedTest(name = "{0} may use {1}")
-    @CsvSource({
-        "port, port",
-        "protocol, port",
-        "sim, port",
-        "search, sim",
-        "check, io sim search",
-        "report, io sim search check",
-        "jqwik, io sim search check report",
-        "catalogue, port protocol sim jqwik"
-    })
+    @CsvSource(delimiter = '|', textBlock = LAYERS)
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {
-        String[] allowed = Stream.of((name + " " + below).split(" "))
-                .map(ArchitectureTest::own)
+        requireArrows("dev.txprops.", name, below);
+    }
+
+    @Test
+    void everyPackageHasItsRow() {
+        classes()
+                .should()
+                .resideInAnyPackage(
+                        LAYERS.lines().map(row -> own(row.split(" ", 2)[0])).toArray(String[]::new))
+                .check(SOURCE);
+    }
+
+    @ParameterizedTest(name = "{0} may use {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            model   |
+            fiber   |
+            server  |
+            runtime | model fiber
+            net     | model runtime
+            node    | model runtime net
+            kv      | model runtime net server
+            jdbc    | model runtime net server
+            """)
+    void aPartOfTheSimulatorUsesOnlyThoseBelowIt(String name, String below) {
+        requireArrows("dev.txprops.sim.internal.", name, below);
+    }
+
+    @ParameterizedTest(name = "{0} may use {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            random     |
+            exhaustive |
+            shrink     | random exhaustive
+            """)
+    void aSearchUsesOnlyThoseBelowIt(String name, String below) {
+        requireArrows("dev.txprops.search.internal.", name, below);
+    }
+
+    /** Among the packages directly under {@code parent}. */
+    private static void requireArrows(String parent, String name, String below) {
+        String[] allowed = Stream.of((name + " " + Objects.toString(below, "")).split(" +"))
+                .map(other -> parent + other + "..")
                 .toArray(String[]::new);
         noClasses()
                 .that()
-                .resideInAPackage(own(name))
+                .resideInAPackage(parent + name + "..")
                 .should()
-                .dependOnClassesThat(resideInAPackage("dev.txprops..").and(resideOutsideOfPackages(allowed)))
+                .dependOnClassesThat(resideInAPackage(parent + "*..").and(resideOutsideOfPackages(allowed)))
+                .allowEmptyShould(true)
                 .check(SOURCE);
+    }
+
+    @Test
+    void internalPackagesFormNoCycle() {
+        slices().matching("dev.txprops.(**)")
+                .should()
+                .beFreeOfCycles()
+                // A public interface and its implementation may know each other.
+                .ignoreDependency(resideOutsideOfPackages("..internal.."), alwaysTrue())
+                .check(SOURCE);
+    }
+
+    @Test
+    void searchesAndReportsSeeOnlyPlainDataAndTheSimulator() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(own("search"), own("check"), own("report"), own("jqwik"), own("gallery"))
+                .should()
+                .dependOnClassesThat(resideInAPackage(own("sim.internal"))
+                        .and(resideOutsideOfPackages(own("sim.internal.model")))
+                        .and(not(belongToAnyOf(Simulator.class))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void theBridgeToJqwikIsReachedOnlyThroughItsPublicFace() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(own("jqwik"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(own("jqwik.internal"))
+                .check(SOURCE);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(SOURCE.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .filteredOn(name -> !name.equals("package-info"))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -55,7 +153,7 @@ class ArchitectureTest {
     void jqwikStaysReplaceable() {
         noClasses()
                 .that()
-                .resideInAnyPackage(own("sim"), own("search"), own("report"))
+                .resideInAnyPackage(own("io"), own("sim"), own("search"), own("check"), own("report"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("net.jqwik..")
@@ -73,25 +171,22 @@ class ArchitectureTest {
                 .check(SOURCE);
     }
 
-    @Test
-    void nothingDependsOnTheCommandLine() {
+    @ParameterizedTest(name = "only {1} needs {0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            picocli             | cli
+            org.sqlite          | sim.internal.jdbc.sqlite lab
+            org.postgresql      | sim.internal.jdbc.postgres lab
+            org.springframework | spring
+            redis.clients       | lab catalogue.redis
+            """)
+    void aLibraryStaysInItsPlace(String library, String users) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(own("cli"))
+                .resideOutsideOfPackages(
+                        Stream.of(users.split(" ")).map(ArchitectureTest::own).toArray(String[]::new))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(own("cli"), "picocli..")
-                .check(SOURCE);
-    }
-
-    @Test
-    void onlyTheLabsNeedJedis() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage(own("lab"))
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("redis.clients..")
+                .resideInAPackage(library + "..")
                 .check(SOURCE);
     }
 
