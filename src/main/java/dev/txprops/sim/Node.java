@@ -3,6 +3,7 @@ package dev.txprops.sim;
 import dev.txprops.port.OutcomeUnknown;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -29,6 +30,21 @@ public interface Node {
      * actor just ends. Any other exception that escapes is a counterexample.
      */
     void actor(String name, Block body);
+
+    /**
+     * Adds an actor whose result or exception is recorded, for {@link World#serializable} and {@link World#retrySafe}.
+     * Its beginning is a step. An exception that escapes is its answer, and no counterexample; if that is a fault's, or
+     * the node crashes under it, its outcome is unknown.
+     */
+    void request(String name, Callable<?> body);
+
+    /** As {@link #request(String, Callable)}, for a request that returns nothing. */
+    default void request(String name, Block body) {
+        request(name, () -> {
+            body.run();
+            return null;
+        });
+    }
 
     /** Runs {@code recovery} after each crash, and again whenever a fault's exception escapes from it. */
     void onRestart(String name, Block recovery);

@@ -4,6 +4,7 @@ import dev.txprops.port.Clock;
 import dev.txprops.port.Ids;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -23,6 +24,18 @@ public interface World {
 
     /** Adds an actor on a node of its own. See {@link Node#actor}. */
     void actor(String name, Block body);
+
+    /** Adds a request on a node of its own. See {@link Node#request(String, Callable)}. */
+    default void request(String name, Callable<?> body) {
+        Node node = node(name);
+        node.request(node.name(), body);
+    }
+
+    /** As {@link #request(String, Callable)}, for a request that returns nothing. */
+    default void request(String name, Block body) {
+        Node node = node(name);
+        node.request(node.name(), body);
+    }
 
     /** Adds a key-value server with Redis's rules. It never crashes. */
     Keys keys(String name);
@@ -69,6 +82,24 @@ public interface World {
 
     /** Requires {@code condition} to be true after some step of some run; otherwise the check is inconclusive. */
     void sometimes(String name, BooleanSupplier condition);
+
+    /**
+     * Adds the invariant "as if one at a time": once all work has drained, the answers to the requests and the content
+     * of the stores are those of some order in which each request ends before the next begins. The orders are really
+     * run, with no faults. A request that failed and left nothing behind counts as never made. Generated ids and
+     * timestamps are no difference. A run with more than six requests is inconclusive.
+     *
+     * @param leftOut further columns to ignore, each written as {@code column}, {@code table.column} or {@code table.*}
+     */
+    void serializable(String... leftOut);
+
+    /**
+     * Adds the invariant "safe to retry": a request whose outcome is unknown is made again until it has an answer, and
+     * the run must end as if each request had been made once, one at a time. The answer to a repeat is not compared.
+     *
+     * @param leftOut as for {@link #serializable}; a column that either leaves out is ignored by both
+     */
+    void retrySafe(String... leftOut);
 
     private static Block asserting(BooleanSupplier condition) {
         return () -> {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomGenerator;
@@ -111,7 +112,29 @@ final class ArbitraryWorkloads<W> implements Workloads {
         if (value == null) {
             throw new Inconclusive("a workload cannot be null");
         }
-        return new Workload(value, world -> wiring.accept(world, value), smaller);
+        return new Workload(value, new Wiring<>(wiring, value), smaller);
+    }
+
+    /** Equal for equal workloads, so that the simulator finds what it has learnt about one. */
+    private record Wiring<W>(BiConsumer<World, W> wiring, W value) implements Consumer<World> {
+        @Override
+        public void accept(World world) {
+            wiring.accept(world, value);
+        }
+
+        /** Two equal sets may differ in order, and so be wired differently; their text shows it. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Wiring<?> that
+                    && wiring.equals(that.wiring)
+                    && value.equals(that.value)
+                    && value.toString().equals(that.value.toString());
+        }
+
+        @Override
+        public int hashCode() {
+            return value.hashCode();
+        }
     }
 
     /** Outside a property jqwik needs a session, which also keeps other threads out of its shared caches. */

@@ -23,6 +23,7 @@ import dev.txprops.sim.internal.node.Site;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.serial.Requests;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds the parts of one run. */
 final class SimWorld implements World, Site {
     private final Engine engine;
+    private final Requests requests;
     private final Backends databases;
     private final @Nullable KeyValueStore backend;
     private final Set<String> nodeNames = new HashSet<>();
@@ -46,8 +48,9 @@ final class SimWorld implements World, Site {
     private final Network network;
     private final Crashes crashes = new Crashes();
 
-    SimWorld(Engine engine, Backends databases, @Nullable KeyValueStore backend) {
+    SimWorld(Engine engine, Requests requests, Backends databases, @Nullable KeyValueStore backend) {
         this.engine = engine;
+        this.requests = requests;
         this.databases = databases;
         this.backend = backend;
         this.chance = new Chance(engine);
@@ -77,14 +80,20 @@ final class SimWorld implements World, Site {
     }
 
     @Override
+    public Requests requests() {
+        return requests;
+    }
+
+    @Override
     public Network network() {
         return network;
     }
 
     @Override
     public Database database(Host node, String schema) {
-        SimDatabase database = new SimDatabase(
-                engine, node, unique(nodeNames, node.name() + ".db"), databases.borrow(new SqliteSchema(schema)));
+        String name = unique(nodeNames, node.name() + ".db");
+        SimDatabase database = new SimDatabase(engine, node, name, databases.borrow(new SqliteSchema(schema)));
+        requests.addDatabase(name, database);
         closers.add(database::closeConnections);
         return database;
     }
@@ -137,6 +146,16 @@ final class SimWorld implements World, Site {
     @Override
     public void sometimes(String name, BooleanSupplier condition) {
         engine.invariants().sometimes(name, condition);
+    }
+
+    @Override
+    public void serializable(String... leftOut) {
+        requests.serializable(leftOut);
+    }
+
+    @Override
+    public void retrySafe(String... leftOut) {
+        requests.retrySafe(leftOut);
     }
 
     /** A slash would read as a call in a choice's name. */

@@ -12,12 +12,16 @@ import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.runtime.Director;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Frames;
+import dev.txprops.sim.internal.serial.Requests;
+import dev.txprops.sim.internal.serial.SerialOrders;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs worlds one after another, reusing threads and databases. Use one from one thread at a time. */
 public final class Simulator implements AutoCloseable {
     private final @Nullable KeyValueStore backend;
+    private final SerialOrders serialOrders =
+            new SerialOrders((wiring, rules, order) -> runOnce(wiring, rules, order, false));
     private Fibers fibers = new ThreadFibers();
     private Backends databases = new Backends();
     private volatile @Nullable Inconclusive trespass;
@@ -46,16 +50,22 @@ public final class Simulator implements AutoCloseable {
     }
 
     private Trace run(Consumer<World> wiring, Rules rules, Scheduler scheduler, boolean detailed) {
+        return serialOrders.judge(wiring, runOnce(wiring, rules, scheduler, detailed));
+    }
+
+    private Requests runOnce(Consumer<World> wiring, Rules rules, Scheduler scheduler, boolean detailed) {
         Inconclusive earlier = trespass;
         if (earlier != null) {
             throw earlier;
         }
         Engine engine = new Engine(rules, detailed, fibers, mistake -> trespass = mistake);
-        SimWorld world = new SimWorld(engine, databases, backend);
+        Requests requests = new Requests(engine, scheduler, serialOrders);
+        SimWorld world = new SimWorld(engine, requests, databases, backend);
 
         try {
             wire(wiring, world);
-            return new Director(engine, scheduler).run();
+            new Director(engine, scheduler).run();
+            return requests;
         } finally {
 
             if (fibers.abandoned()) {

@@ -15,6 +15,7 @@ import dev.txprops.sim.internal.runtime.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -57,6 +58,11 @@ public final class SimNode implements Node {
             body.run();
             host.stateChanged();
         }));
+    }
+
+    @Override
+    public void request(String name, Callable<?> body) {
+        world.requests().add(world.taskName(name), host, body, onRestart::add);
     }
 
     @Override

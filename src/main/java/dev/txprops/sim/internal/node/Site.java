@@ -3,10 +3,13 @@ package dev.txprops.sim.internal.node;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.internal.net.Network;
 import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.serial.Requests;
 
 /** What a node needs from the world around it. */
 public interface Site {
     Network network();
+
+    Requests requests();
 
     Database database(Host host, String schema);
 

@@ -5,6 +5,9 @@ import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.Killed;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -81,6 +84,20 @@ public final class Engine {
     /** Makes {@code part} appear on pages. */
     public void show(Inspectable part) {
         inspectables.add(part);
+    }
+
+    /** What the stores hold now. */
+    public State state() {
+        return Inspectable.stateOf(inspectables);
+    }
+
+    public Trace trace() {
+        return trace;
+    }
+
+    /** Fails a run that could be judged only after its end. */
+    public void fail(Violation violation) {
+        trace.violation = violation;
     }
 
     public void addEvents(Events source) {

@@ -56,7 +56,7 @@ public final class EscapedExceptions {
     }
 
     /** A missing class, or a missing feature of the driver, says nothing about the protocol. */
-    private static boolean givesNoVerdict(Throwable thrown) {
+    public static boolean givesNoVerdict(Throwable thrown) {
         return thrown instanceof Inconclusive
                 || thrown instanceof LinkageError
                 || thrown instanceof SQLFeatureNotSupportedException;

@@ -40,7 +40,7 @@ public final class Timers {
         }
     }
 
-    boolean any() {
+    public boolean any() {
         return !timers.isEmpty();
     }
 
