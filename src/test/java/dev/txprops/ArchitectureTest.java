@@ -36,8 +36,9 @@ class ArchitectureTest {
             report    | io sim search check
             jqwik     | io sim search check report
             registry  | io sim check jqwik
-            spring    | port io sim jqwik
-            catalogue | port protocol sim jqwik
+            redis     | port sim
+            spring    | port io sim jqwik redis
+            catalogue | port protocol sim jqwik redis
             lab       | port io protocol sim search check report jqwik catalogue
             gallery   | io sim search check report lab
             exercise  | port io protocol sim search check report jqwik catalogue
@@ -177,7 +178,8 @@ class ArchitectureTest {
             org.sqlite          | sim.internal.jdbc.sqlite lab
             org.postgresql      | sim.internal.jdbc.postgres lab
             org.springframework | spring
-            redis.clients       | lab catalogue.redis
+            redis.clients       | lab redis spring catalogue.redis
+            io.lettuce          | redis spring sim.internal.kv.redis.lettuce
             """)
     void aLibraryStaysInItsPlace(String library, String users) {
         noClasses()

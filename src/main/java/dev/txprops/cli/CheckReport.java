@@ -1,7 +1,6 @@
 package dev.txprops.cli;
 
 import dev.txprops.check.internal.Checked;
-import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Token;
@@ -13,6 +12,7 @@ import dev.txprops.report.internal.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the verdicts of {@code check} as they come, saves the counterexamples, and sums up. */
@@ -27,6 +27,7 @@ final class CheckReport {
     private final @Nullable String classPath;
     private final Document document;
     private final List<Checked> all = new ArrayList<>();
+    private final List<Path> saved = new ArrayList<>();
 
     CheckReport(
             Output output,
@@ -37,7 +38,7 @@ final class CheckReport {
             @Nullable String classPath) {
         this.output = output;
         this.terminal = terminal;
-        this.table = new Table(scenarios.stream().map(Definition::name).toList(), 9);
+        this.table = new Table(scenarios.stream().map(Definition::name).toList());
         this.alone = scenarios.size() == 1;
         this.folder = folder;
         this.classPath = classPath;
@@ -45,29 +46,42 @@ final class CheckReport {
         output.text("seed " + seed + "\n");
     }
 
+    /** The verdict and the story come first, so that a full disk costs neither. */
     void add(Checked checked) {
-        Finding finding = checked.finding();
-        Path file = finding == null ? null : Reports.save(folder, finding);
         all.add(checked);
-        document.results.add(ResultJson.of(checked, file));
-
-        String mark = checked.isAsExpected() ? "ok   " : checked.verdict() == Verdict.INCONCLUSIVE ? "?    " : "FAIL ";
-        String row =
-                table.row(mark, checked.scenario().name(), checked.verdict().toString(), checked.gist());
         terminal.clear();
-        output.text(Terminal.coloured(mark, checked.isAsExpected()) + row.substring(mark.length()));
+        output.text(row(table, checked));
         checked.notes().forEach(note -> output.text(PlainText.paragraph("       ", note)));
-        if (finding != null && file != null && (alone || !checked.isAsExpected())) {
-            output.text(
-                    "\n" + Story.of(finding) + "\n\n" + Reports.saved(file) + "\nReplay: " + replay(file.toString()));
-            if (!checked.isAsExpected()) {
-                // CI may keep nothing but the log.
-                boolean inSuite = Build.isCheckout() && classPath == null;
-                output.text((inSuite
-                                ? "Debug:  " + Build.MAVEN.debug("OneCase", "holds", Token.of(finding.saved()))
-                                : "Debug:  " + replay(Token.of(finding.saved())))
-                        + "\n");
-            }
+        Finding finding = checked.finding();
+        boolean told = finding != null && (alone || !checked.isAsExpected());
+        if (finding != null && told) {
+            output.text("\n" + Story.of(finding) + "\n");
+        }
+        Path file = finding == null ? null : save(finding);
+        document.results.add(ResultJson.of(checked, file));
+        if (file != null && told) {
+            output.text(Reports.saved(file) + "\nReplay: " + replay(file.toString()));
+        }
+        if (finding != null && !checked.isAsExpected()) {
+            // CI may keep nothing but the log.
+            Token.orFile(finding.saved(), file).ifPresent(source -> output.text("Debug:  " + debug(source) + "\n"));
+        }
+    }
+
+    static String row(Table table, Checked checked) {
+        String mark = checked.isAsExpected() ? "ok   " : checked.verdict() == Verdict.INCONCLUSIVE ? "?    " : "FAIL ";
+        return Terminal.coloured(mark, checked.isAsExpected())
+                + table.row(mark, checked.scenario().name(), checked.phrase()).substring(mark.length());
+    }
+
+    private @Nullable Path save(Finding finding) {
+        try {
+            Path file = Reports.save(folder, finding);
+            saved.add(file);
+            return file;
+        } catch (IllegalArgumentException unwritable) {
+            output.error("not saved: " + unwritable.getMessage());
+            return null;
         }
     }
 
@@ -79,6 +93,8 @@ final class CheckReport {
         long asExpected = all.stream().filter(Checked::isAsExpected).count();
         long unexpected = all.size() - asExpected - inconclusive;
         terminal.clear();
+        List<Finding> findings =
+                all.stream().map(Checked::finding).filter(Objects::nonNull).toList();
         if (!alone || terminal.cancelled()) {
             output.text("\n" + (terminal.cancelled() ? "Interrupted. " : "") + PlainText.count(all.size(), "scenario")
                     + ", "
@@ -86,17 +102,26 @@ final class CheckReport {
                     + " as expected"
                     + (unexpected > 0 ? ", " + unexpected + " not" : "")
                     + (inconclusive > 0 ? ", " + inconclusive + " inconclusive." : "."));
-            all.stream()
-                    .filter(checked -> checked.finding() != null)
-                    .findFirst()
-                    .ifPresent(first -> output.text("The counterexamples and their pages are in "
-                            + PlainText.line(folder.toString()) + ". To read one:\n  "
-                            + replay(folder.resolve(CounterexampleFile.stem(
-                                                    first.scenario().name()) + ".json")
-                                    .toString())));
+            if (!findings.isEmpty()) {
+                output.text(PlainText.count(findings.size(), "counterexample") + ", "
+                        + findings.stream().filter(Finding::provedShortest).count() + " proved shortest.");
+            }
+            if (!saved.isEmpty()) {
+                output.text("The counterexamples and their pages are in " + PlainText.line(folder.toString())
+                        + ". To read one:\n  " + replay(saved.get(0).toString()));
+            }
         }
         output.json(document);
-        return unexpected > 0 ? Main.UNEXPECTED : inconclusive > 0 ? Main.INCONCLUSIVE : Main.AS_EXPECTED;
+        if (unexpected > 0) {
+            return Main.UNEXPECTED;
+        }
+        return inconclusive > 0
+                ? Main.INCONCLUSIVE
+                : saved.size() < findings.size() ? Main.WRONG_CALL : Main.AS_EXPECTED;
+    }
+
+    private String debug(String source) {
+        return Build.isCheckout() && classPath == null ? Build.MAVEN.debug("OneCase", "holds", source) : replay(source);
     }
 
     private String replay(String what) {

@@ -33,14 +33,17 @@ final class ListCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Entry> entries = scenarios.registry().all().stream().map(Entry::of).toList();
-        Table table = new Table(entries.stream().map(Entry::name).toList(), 9);
-        entries.forEach(entry -> output.text(table.row(
-                "",
-                entry.name,
-                entry.expected,
-                entry.summary + (entry.needs == null ? "" : " (needs " + entry.needs + ")"))));
+        List<Definition> all = scenarios.registry().all();
+        List<Entry> entries = all.stream().map(Entry::of).toList();
+        Table table = new Table(entries.stream().map(Entry::name).toList());
+        all.forEach(scenario -> output.text(table.row("", scenario.name(), describe(scenario))));
         output.json(Map.of("scenarios", entries));
         return Main.AS_EXPECTED;
+    }
+
+    private static String describe(Definition scenario) {
+        return (scenario.breaks() == null ? "correct  " : "broken   ")
+                + scenario.summary()
+                + (scenario.needs() == null ? "" : " (needs " + scenario.needs() + ")");
     }
 }

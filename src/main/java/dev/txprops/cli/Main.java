@@ -1,7 +1,10 @@
 package dev.txprops.cli;
 
+import dev.txprops.check.internal.ExitGuard;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -28,6 +31,8 @@ public final class Main {
     static final int WRONG_CALL = 2;
     static final int INCONCLUSIVE = 3;
 
+    private static final int LONGEST_MESSAGE = 4_000;
+
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -43,7 +48,7 @@ public final class Main {
      * @param arguments the command and its options
      */
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(ExitGuard.during(() -> commandLine().execute(arguments)));
     }
 
     static CommandLine commandLine() {
@@ -55,20 +60,31 @@ public final class Main {
                         wrong.getMessage() + " (see "
                                 + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help)",
                         WRONG_CALL))
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                .setExecutionExceptionHandler((thrown, command, parsed) -> {
+                    Throwable failure = thrown;
+                    while (failure instanceof CompletionException && failure.getCause() != null) {
+                        failure = failure.getCause();
+                    }
                     if (failure instanceof IllegalArgumentException) {
                         return fail(command, String.valueOf(failure.getMessage()), WRONG_CALL);
                     }
                     if (failure instanceof Inconclusive) {
                         return fail(command, String.valueOf(failure.getMessage()), INCONCLUSIVE);
                     }
-                    throw failure;
+                    // Exit code 1 would claim a verdict.
+                    failure.printStackTrace(command.getErr());
+                    return fail(command, "stopped by the error above, with no verdict", INCONCLUSIVE);
                 });
     }
 
     private static int fail(CommandLine command, String message, int exitCode) {
-        command.getErr().println("txprops: " + PlainText.text(message));
-        command.getErr().flush();
+        complain(command, message);
         return exitCode;
+    }
+
+    /** A message may quote a name or a value from a file, which can be of any length. */
+    static void complain(CommandLine command, String message) {
+        command.getErr().println("txprops: " + PlainText.text(Excerpt.of(message, LONGEST_MESSAGE)));
+        command.getErr().flush();
     }
 }

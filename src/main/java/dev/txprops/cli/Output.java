@@ -29,6 +29,11 @@ final class Output {
         }
     }
 
+    /** Goes to standard error, so it shows beside JSON too. */
+    void error(String message) {
+        Main.complain(command.commandLine(), message);
+    }
+
     private void print(String text) {
         PrintWriter out = command.commandLine().getOut();
         text.lines().forEach(out::println);

@@ -3,8 +3,10 @@ package dev.txprops.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Fidelity;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.io.internal.Json;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.lab.internal.redis.RedisReplay;
 import dev.txprops.report.internal.Story;
 import dev.txprops.sim.internal.Simulator;
@@ -19,7 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
-        description = "Run a saved counterexample again. Exits 0 if its violation happens again, and 1 if not.",
+        description =
+                "Run a saved counterexample again. Exits 0 if its violation happens again, 1 if not, and 3 if its actors are gone.",
         footer =
                 "%nExamples:%n  txprops replay watch/no-rewatch%n  txprops replay reports/latest/saga-late-action.json")
 final class ReplayCommand implements Callable<Integer> {
@@ -52,8 +55,10 @@ final class ReplayCommand implements Callable<Integer> {
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
                 new File(source).isFile() ? source : null));
         output.text(Story.of(finding) + (real == null ? "" : "\n\n" + real.text()));
+        Fidelity fidelity = Fidelity.of(finding);
+        fidelity.remarks().forEach(remark -> output.text("\n" + PlainText.paragraph("Note: ", remark)));
         output.json(real == null ? result : result.putPOJO("redis", real));
-        return finding.recurs() ? Main.AS_EXPECTED : Main.UNEXPECTED;
+        return finding.recurs() ? Main.AS_EXPECTED : fidelity.doubt() != null ? Main.INCONCLUSIVE : Main.UNEXPECTED;
     }
 
     private static Finding simulate(Definition scenario, Counterexample saved) {

@@ -2,11 +2,13 @@ package dev.txprops.cli;
 
 import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Fidelity;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Verdict;
 import dev.txprops.search.internal.Size;
 import dev.txprops.sim.internal.model.Violation;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +56,19 @@ record ResultJson(
 
     static ResultJson ofReplay(Definition scenario, Finding finding, long millis, @Nullable String file) {
         CounterexampleJson counterexample = of(finding, file);
-        List<String> notes = finding.departure() == 0
-                ? List.of()
-                : List.of("the run departs from the file at step " + finding.departure());
+        Fidelity fidelity = Fidelity.of(finding);
+        List<String> notes = new ArrayList<>();
+        if (finding.departure() > 0) {
+            notes.add("the run departs from the file at step " + finding.departure());
+        }
+        notes.addAll(fidelity.remarks());
+        Verdict verdict = counterexample != null
+                ? Verdict.FALSIFIED
+                : fidelity.doubt() != null ? Verdict.INCONCLUSIVE : Verdict.HOLDS;
         return new ResultJson(
                 scenario.name(),
                 scenario.expected().toString(),
-                (counterexample == null ? Verdict.HOLDS : Verdict.FALSIFIED).toString(),
+                verdict.toString(),
                 1,
                 millis,
                 counterexample,

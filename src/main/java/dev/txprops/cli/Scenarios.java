@@ -72,7 +72,7 @@ final class Scenarios {
         }
         Definition scenario = registry().named(fileOrName);
         return Stream.of(Reports.defaultFolder(), Reports.GALLERY)
-                .map(folder -> folder.resolve(CounterexampleFile.stem(scenario.name()) + ".json"))
+                .map(folder -> CounterexampleFile.in(folder, scenario.name()))
                 .filter(Files::exists)
                 .findFirst()
                 .map(CounterexampleFile::read)

@@ -3,21 +3,27 @@ package dev.txprops.cli;
 import dev.txprops.io.internal.PlainText;
 import java.util.List;
 
-/** Lines up a scenario's name, one word about it, and text that may wrap. */
+/** Lines up scenarios' names, each with text that may wrap. */
 final class Table {
     private static final int WIDEST_NAME = 40;
 
     private final int nameWidth;
-    private final int wordWidth;
 
-    Table(List<String> names, int wordWidth) {
+    Table(List<String> names) {
         this.nameWidth = Math.min(
                 WIDEST_NAME, names.stream().mapToInt(String::length).max().orElse(1));
-        this.wordWidth = wordWidth;
     }
 
-    String row(String mark, String name, String word, String text) {
-        String head = ("%s%-" + nameWidth + "s  %-" + wordWidth + "s  ").formatted(mark, name, word);
-        return String.join("\n", PlainText.wrap("", mark.length() + nameWidth + wordWidth + 4, head + text));
+    Table(List<String> names, int unused) {
+        this(names);
+    }
+
+    String row(String mark, String name, String verdict, String phrase) {
+        return row(mark, name, phrase);
+    }
+
+    String row(String mark, String name, String text) {
+        String head = ("%s%-" + nameWidth + "s  ").formatted(mark, name);
+        return String.join("\n", PlainText.wrap("", mark.length() + nameWidth + 4, head + text));
     }
 }

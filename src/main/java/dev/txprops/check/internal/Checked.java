@@ -1,5 +1,6 @@
 package dev.txprops.check.internal;
 
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Size;
 import dev.txprops.search.internal.Tally;
@@ -41,21 +42,34 @@ public record Checked(
         return !coverage.isEmpty() && coverage.stream().allMatch(Exhaustive.Coverage::isComplete);
     }
 
-    /** What follows the verdict on its line. */
-    public String gist() {
+    /** The same outcome, held against another expectation. */
+    public Checked expectedToBreak(String invariant) {
+        return new Checked(scenario.breaking(invariant), tally, coverage, finding, doubt, millis);
+    }
+
+    /** The verdict in words, to follow the scenario's name. */
+    public String phrase() {
+        String expectation = scenario.breaks() == null || isAsExpected()
+                ? ""
+                : ", but it should break \"" + scenario.breaks() + "\"";
         if (finding != null) {
             Size size = finding.size();
-            return finding.saved().invariant() + ": " + PlainText.count(size.steps(), "step")
-                    + (size.faults() > 0 ? ", " + PlainText.count(size.faults(), "fault") : "")
-                    + (finding.provedShortest() ? ", proved shortest" : "");
+            return (isAsExpected() ? "is caught breaking \"" : "breaks \"")
+                    + finding.saved().invariant() + "\" in " + PlainText.count(size.steps(), "step")
+                    + (size.faults() > 0 ? " with " + PlainText.count(size.faults(), "fault") : "")
+                    + expectation;
         }
         if (doubt != null) {
-            return "after " + PlainText.count(runs(), "run");
+            return "is inconclusive after " + PlainText.count(runs(), "run");
         }
         long faults =
                 tally.faults().values().stream().mapToLong(Long::longValue).sum();
-        return "in " + PlainText.count(tally.runs(), "generated run") + " with " + PlainText.count(faults, "fault")
-                + (isAsExpected() ? "" : ", but it should break \"" + scenario.breaks() + "\"");
+        return "holds in " + PlainText.count(tally.runs(), "generated run") + " with "
+                + PlainText.count(faults, "fault") + expectation;
+    }
+
+    public String gist() {
+        return phrase();
     }
 
     /** What a reader must know beside the verdict, a paragraph each. */
@@ -79,7 +93,7 @@ public record Checked(
                         : covered.cutRuns() > 0
                                 ? "finished, but the bound on steps cut " + PlainText.count(covered.cutRuns(), "run")
                                 : "searched to the end";
-        String workload = covered.workload().value().toString();
+        String workload = Excerpt.of(covered.workload().value().toString(), 1_000);
         return "exhaustive, up to %s and %s: %s in %s%s"
                 .formatted(
                         PlainText.count(covered.bounds().maxFaults(), "fault"),
@@ -91,8 +105,7 @@ public record Checked(
 
     @Override
     public String toString() {
-        List<String> lines = new ArrayList<>(
-                PlainText.wrap("", 2, scenario.name() + ": " + verdict() + (finding == null ? " " : ", ") + gist()));
+        List<String> lines = new ArrayList<>(PlainText.wrap("", 2, scenario.name() + " " + phrase()));
         notes().forEach(note -> lines.add(PlainText.paragraph("  ", note)));
         return String.join("\n", lines);
     }

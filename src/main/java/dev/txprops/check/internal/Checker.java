@@ -13,6 +13,7 @@ import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,8 +57,7 @@ public final class Checker {
                         .flatMap(checker::retry)
                         .or(checker::searchExhaustively)
                         .or(checker::searchAtRandom)
-                        .map(failure ->
-                                checker.falsified(checker.shrinker(failure).finish()))
+                        .map(failure -> checker.falsified(failure, true))
                         .orElseGet(checker::survived);
             } catch (Inconclusive mistake) {
                 return checker.result(null, mistake.getMessage());
@@ -66,17 +66,15 @@ public final class Checker {
     }
 
     /** Makes one run, and counts it. */
-    public Optional<Failure> run(Workload workload, Rules rules, Scheduler scheduler) {
-        return sampler.run(tally.runs(), workload, rules, scheduler);
+    public Trace run(Workload workload, Rules rules, Scheduler scheduler) {
+        sampler.run(tally.runs(), workload, rules, scheduler);
+        return tally.last();
     }
 
-    public Shrinker shrinker(Failure failure) {
-        return new Shrinker(simulator, scenario, failure, settings.proofRuns(), progress);
-    }
-
-    /** The verdict that rests on the best failure that {@code shrinker} has. */
-    public Checked falsified(Shrinker shrinker) {
-        Failure best = shrinker.best();
+    /** The verdict that rests on {@code failure}, or on the smallest that it shrinks to. */
+    public Checked falsified(Failure failure, boolean shrink) {
+        Shrinker shrinker = new Shrinker(simulator, scenario, failure, settings.proofRuns(), progress);
+        Failure best = (shrink ? shrinker.finish() : shrinker).best();
         Counterexample saved = Counterexample.of(
                 scenario.name(),
                 best.invariant(),

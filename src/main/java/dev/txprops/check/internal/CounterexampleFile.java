@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.Input;
 import dev.txprops.io.internal.Json;
 import dev.txprops.io.internal.SafeFiles;
@@ -105,11 +106,15 @@ public final class CounterexampleFile {
             if (tree.path("version").asInt() > Counterexample.VERSION) {
                 throw new IllegalArgumentException(
                         "%s has format version %s, and this txprops reads up to %d: upgrade it"
-                                .formatted(source, tree.get("version"), Counterexample.VERSION));
+                                .formatted(
+                                        source,
+                                        Excerpt.of(tree.path("version").toString(), 40),
+                                        Counterexample.VERSION));
             }
             return counterexample((ObjectNode) tree);
         } catch (JsonMappingException damaged) {
-            throw new IllegalArgumentException(source + " is damaged: " + Json.reason(damaged), damaged);
+            throw new IllegalArgumentException(
+                    source + " is damaged: " + Excerpt.of(Json.reason(damaged), 400), damaged);
         } catch (JsonProcessingException foreign) {
             // Jackson has a class for a truncated value, but only a message for an end between two values.
             boolean truncated = foreign.getOriginalMessage().startsWith("Unexpected end-of-input");

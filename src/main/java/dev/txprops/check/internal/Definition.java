@@ -1,5 +1,6 @@
 package dev.txprops.check.internal;
 
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.Input;
 import dev.txprops.search.internal.Subject;
 import dev.txprops.search.internal.Workload;
@@ -74,8 +75,8 @@ public record Definition(
     }
 
     @Override
-    public List<Workload> generate(List<Long> seeds) {
-        return workloads.generate(seeds);
+    public List<Workload> generate(List<Long> runs, List<Long> seeds) {
+        return workloads.generate(runs, seeds);
     }
 
     @Override
@@ -83,7 +84,8 @@ public record Definition(
         try {
             return workloads.read(workloads.write(workload));
         } catch (IllegalArgumentException failure) {
-            throw new Inconclusive("a file could not hold the workload " + workload.value()
+            throw new Inconclusive("a file could not hold the workload "
+                    + Excerpt.of(workload.value().toString(), 1_000)
                     + ". Build it from records, lists, enums and plain values. " + failure.getMessage());
         }
     }
@@ -95,7 +97,8 @@ public record Definition(
 
     public Finding replay(Simulator simulator, Counterexample saved, Rules rules) {
         Input.require(
-                saved.scenario().equals(name), "the counterexample is of " + saved.scenario() + ", not of " + name);
+                saved.scenario().equals(name),
+                "the counterexample is of " + Excerpt.of(saved.scenario(), 200) + ", not of " + name);
         Workload workload = workloads.read(saved.workload());
         return new Finding(
                 saved,

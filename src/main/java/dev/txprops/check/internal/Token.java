@@ -9,12 +9,17 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A counterexample as one word that any shell leaves alone, so that a log is enough to reproduce it. */
 public final class Token {
     public static final String PREFIX = "case:";
+
+    /** Windows takes commands of up to 8,191 characters. */
+    private static final int LONGEST = 7_500;
 
     private Token() {}
 
@@ -26,6 +31,13 @@ public final class Token {
             throw new UncheckedIOException(impossible);
         }
         return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.toByteArray());
+    }
+
+    /** What to hand to a command: the token if a shell would take it, or else the file, if one was saved. */
+    public static Optional<String> orFile(Counterexample saved, @Nullable Path file) {
+        return Optional.of(of(saved))
+                .filter(token -> token.length() <= LONGEST)
+                .or(() -> Optional.ofNullable(file).map(Path::toString));
     }
 
     /** Reads a token, or the file at that path. */

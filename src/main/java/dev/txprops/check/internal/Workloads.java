@@ -8,8 +8,8 @@ import java.util.List;
 public interface Workloads {
     List<Workload> small();
 
-    /** One workload for each seed, depending on nothing else. Any thread may ask. */
-    List<Workload> generate(List<Long> seeds);
+    /** One workload for each run, depending only on its number and its seed. Any thread may ask. */
+    List<Workload> generate(List<Long> runs, List<Long> seeds);
 
     /** The type is the scenario's, never one that the file names. */
     Workload read(JsonNode json);

@@ -16,6 +16,8 @@ import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
@@ -28,6 +30,8 @@ final class ArbitraryWorkloads<W> implements Workloads {
     private static final int GENERATOR_SIZE = 1000;
 
     private static final int ONE_SMALL_IN = 4;
+    private static final int ONE_EDGE_CASE_IN = 5;
+    private static final int ONE_EDGE_CASE_AGAIN_IN = 20;
     private static final int MOST_CANDIDATES = 60;
 
     private final Class<?> type;
@@ -35,6 +39,7 @@ final class ArbitraryWorkloads<W> implements Workloads {
     private final Arbitrary<W> arbitrary;
     private final BiConsumer<World, W> wiring;
     private final List<Workload> small;
+    private volatile @Nullable List<Supplier<Shrinkable<W>>> edgeCases;
 
     ArbitraryWorkloads(
             Class<?> type,
@@ -59,16 +64,41 @@ final class ArbitraryWorkloads<W> implements Workloads {
     }
 
     @Override
-    public List<Workload> generate(List<Long> seeds) {
+    public List<Workload> generate(List<Long> runs, List<Long> seeds) {
         return inSession(() -> {
-            RandomGenerator<W> generator = arbitrary.generator(GENERATOR_SIZE);
-            return seeds.stream()
-                    .map(Random::new)
-                    .map(random -> !small.isEmpty() && random.nextInt(ONE_SMALL_IN) == 0
-                            ? small.get(random.nextInt(small.size()))
-                            : bind(generator.next(random)))
+            RandomGenerator<W> generator = arbitrary.generatorWithEmbeddedEdgeCases(GENERATOR_SIZE);
+            return IntStream.range(0, runs.size())
+                    .mapToObj(i -> generate(generator, runs.get(i), new Random(seeds.get(i))))
                     .toList();
         });
+    }
+
+    /** As for {@code @ForAll}, each edge case gets a run of its own, and later ones by chance. */
+    private Workload generate(RandomGenerator<W> generator, long run, Random random) {
+        if (JqwikSession.isActive()) {
+            // Some generators remember values within a try, which must not tie a run to those in its batch.
+            JqwikSession.finishTry();
+        }
+        List<Supplier<Shrinkable<W>>> edges = edgeCases();
+        if (run % ONE_EDGE_CASE_IN == ONE_EDGE_CASE_IN - 1 && run / ONE_EDGE_CASE_IN < edges.size()) {
+            return bind(edges.get((int) (run / ONE_EDGE_CASE_IN)).get());
+        }
+        if (!small.isEmpty() && random.nextInt(ONE_SMALL_IN) == 0) {
+            return small.get(random.nextInt(small.size()));
+        }
+        return bind(
+                !edges.isEmpty() && random.nextInt(ONE_EDGE_CASE_AGAIN_IN) == 0
+                        ? edges.get(random.nextInt(edges.size())).get()
+                        : generator.next(random));
+    }
+
+    private List<Supplier<Shrinkable<W>>> edgeCases() {
+        List<Supplier<Shrinkable<W>>> known = edgeCases;
+        if (known == null) {
+            known = arbitrary.edgeCases(GENERATOR_SIZE).suppliers();
+            edgeCases = known;
+        }
+        return known;
     }
 
     @Override
@@ -139,11 +169,27 @@ final class ArbitraryWorkloads<W> implements Workloads {
 
     /** Outside a property jqwik needs a session, which also keeps other threads out of its shared caches. */
     private static List<Workload> inSession(Supplier<List<Workload>> work) {
-        if (PropertyCheck.isRunning() || JqwikSession.isActive()) {
-            return work.get();
+        try {
+            if (PropertyCheck.isRunning() || JqwikSession.isActive()) {
+                return work.get();
+            }
+            List<Workload> result = new ArrayList<>();
+            JqwikSession.run(() -> result.addAll(work.get()));
+            return result;
+        } catch (Inconclusive mistake) {
+            throw mistake;
+        } catch (Exception | AssertionError | LinkageError | StackOverflowError failure) {
+            throw new Inconclusive("the generator of workloads failed: " + failure + place(failure));
         }
-        List<Workload> result = new ArrayList<>();
-        JqwikSession.run(() -> result.addAll(work.get()));
-        return result;
+    }
+
+    private static String place(Throwable failure) {
+        return Stream.of(failure.getStackTrace())
+                .filter(frame -> frame.getModuleName() == null
+                        && !frame.getClassName().matches("(net\\.jqwik|org\\.assertj|org\\.junit|kotlin)\\..*"))
+                .findFirst()
+                .filter(frame -> !frame.getClassName().equals(ArbitraryWorkloads.class.getName()))
+                .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+                .orElse("");
     }
 }

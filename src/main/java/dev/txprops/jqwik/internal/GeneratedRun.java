@@ -1,47 +1,38 @@
 package dev.txprops.jqwik.internal;
 
 import dev.txprops.check.internal.Definition;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Run;
-import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Workload;
-import dev.txprops.search.internal.shrink.Shrinker;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
-import java.util.Optional;
+import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
+import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import net.jqwik.api.Shrinkable;
-import net.jqwik.api.ShrinkingDistance;
 import org.jspecify.annotations.Nullable;
 
-/** One case of a property, and the one Shrinkable through which jqwik's loop drives the {@link Shrinker}. */
+/** One case of a property. */
 final class GeneratedRun implements Run {
     final Definition scenario;
     final Workload workload;
     final Supplier<Scheduler> scheduler;
-    /** How many smaller cases led here. */
-    final int generation;
-
-    /** Null until the case has failed. */
-    @Nullable
-    Shrinker shrinker;
 
     private final PropertyCheck property;
-    private @Nullable GeneratedRun smaller;
+    private Rules rules;
+    private @Nullable Trace checked;
+    private @Nullable Trace watched;
 
-    GeneratedRun(
-            PropertyCheck property,
-            Definition scenario,
-            Workload workload,
-            Supplier<Scheduler> scheduler,
-            int generation) {
+    GeneratedRun(PropertyCheck property, Definition scenario, Workload workload, Supplier<Scheduler> scheduler) {
         this.property = property;
         this.scenario = scenario;
         this.workload = workload;
         this.scheduler = scheduler;
-        this.generation = generation;
+        this.rules = scenario.bounds();
     }
 
     @Override
@@ -55,51 +46,44 @@ final class GeneratedRun implements Run {
     }
 
     private void check(Rules rules) {
-        Optional<Failure> failure = property.run(this, rules);
-        if (failure.isPresent()) {
-            throw new AssertionError(
-                    scenario.name() + " breaks \"" + failure.get().invariant() + "\"");
+        this.rules = rules;
+        watched = null;
+        checked = property.run(this, rules);
+        Violation violation = checked.violation();
+        if (violation != null) {
+            throw new AssertionError(scenario.name() + " breaks \"" + violation.invariant() + "\"");
         }
     }
 
-    Shrinkable<Run> shrinkable() {
-        return new Shrinkable<>() {
-            @Override
-            public Run value() {
-                return GeneratedRun.this;
-            }
-
-            @Override
-            public Stream<Shrinkable<Run>> shrink() {
-                return Stream.ofNullable(smaller()).map(GeneratedRun::shrinkable);
-            }
-
-            /** The shrinker has already compared the sizes. */
-            @Override
-            public ShrinkingDistance distance() {
-                return ShrinkingDistance.of(Integer.MAX_VALUE - (long) generation);
-            }
-        };
+    @Override
+    public List<Fault> faults() {
+        return checked().choices().stream()
+                .filter(Choice::isFault)
+                .map(choice -> choice.move().fault())
+                .toList();
     }
 
-    private @Nullable GeneratedRun smaller() {
-        Shrinker shared = shrinker;
-        if (smaller == null && shared != null) {
-            shared.next().ifPresent(failure -> {
-                smaller = new GeneratedRun(
-                        property,
-                        scenario,
-                        failure.workload(),
-                        () -> new Replay(failure.trace().schedule()),
-                        generation + 1);
-                smaller.shrinker = shared;
-            });
+    @Override
+    public boolean saw(String sometimes) {
+        // A check stops watching a condition once some run has shown it, so this one runs again.
+        if (watched == null) {
+            watched = property.simulator.run(
+                    workload.wiring(),
+                    rules.ignoringSeen(name -> false),
+                    new Replay(checked().schedule()));
         }
-        return smaller;
+        return watched.sometimes().getOrDefault(sometimes, false);
+    }
+
+    private Trace checked() {
+        if (checked == null) {
+            throw new IllegalStateException("nothing has happened yet: call check first");
+        }
+        return checked;
     }
 
     @Override
     public String toString() {
-        return PlainText.line((scenario.name() + " " + workload.value()).strip());
+        return PlainText.line(Excerpt.of((scenario.name() + " " + workload.value()).strip(), 1_000));
     }
 }

@@ -112,7 +112,7 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
 
     @Override
     public void replay(Path file) {
-        PlainTest.replay(definition, CounterexampleFile.read(file));
+        PlainTest.replay(definition, CounterexampleFile.read(file), definition.bounds());
     }
 
     @Override

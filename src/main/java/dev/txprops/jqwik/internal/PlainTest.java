@@ -4,17 +4,14 @@ import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Checker;
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.ExitGuard;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Settings;
-import dev.txprops.check.internal.Verdict;
 import dev.txprops.jqwik.Result;
-import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Tally;
-import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Rules;
-import dev.txprops.sim.internal.model.Trace;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,41 +24,23 @@ final class PlainTest {
         Optional<Counterexample> requested =
                 TestCase.requested().filter(saved -> saved.scenario().equals(scenario.name()));
         if (requested.isPresent()) {
+            Rules rules = scenario.bounds().checking(requested.get().invariant());
             Tally tally = new Tally();
-            tally.add(replay(
-                    scenario,
-                    requested.get(),
-                    scenario.bounds().checking(requested.get().invariant())));
+            tally.add(replay(scenario, requested.get(), rules).trace());
             return new CheckResult(new Checked(scenario, tally, List.of(), null, null, 0));
         }
         TestCase test = caller();
-        Checked checked = Checker.check(scenario, settings, Progress.SILENT, test.lastFailure(scenario));
-        if (checked.verdict() == Verdict.INCONCLUSIVE) {
-            throw new Inconclusive(checked.toString());
-        }
-        if (!checked.isAsExpected()) {
-            throw checked.finding() == null
-                    ? new AssertionError(checked.toString())
-                    : test.failed(scenario, checked.finding());
-        }
-        test.passed(scenario);
-        if (!checked.notes().isEmpty()) {
-            System.out.println(checked);
-        }
+        Checked checked =
+                ExitGuard.during(() -> Checker.check(scenario, settings, Progress.SILENT, test.lastFailure(scenario)));
+        test.conclude(checked);
         return new CheckResult(checked);
     }
 
-    static void replay(Definition scenario, Counterexample saved) {
-        replay(scenario, saved, scenario.bounds());
-    }
-
-    private static Trace replay(Definition scenario, Counterexample saved, Rules rules) {
+    static Finding replay(Definition scenario, Counterexample saved, Rules rules) {
         try (Simulator simulator = new Simulator()) {
-            Finding finding = scenario.replay(simulator, saved, rules);
-            if (finding.trace().violation() != null) {
-                throw TestCase.told(Story.of(finding));
-            }
-            return finding.trace();
+            Finding finding = ExitGuard.during(() -> scenario.replay(simulator, saved, rules));
+            TestCase.concludeReplay(finding);
+            return finding;
         }
     }
 
@@ -72,6 +51,6 @@ final class PlainTest {
                         && !frame.getClassName().startsWith("java.lang.reflect."))
                 .toList();
         StackTraceElement test = frames.get(frames.size() - 1);
-        return TestCase.of(test.getClassName(), test.getMethodName());
+        return new TestCase(test.getClassName(), test.getMethodName());
     }
 }

@@ -1,5 +1,6 @@
 package dev.txprops.jqwik.internal;
 
+import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Checker;
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.Definition;
@@ -8,15 +9,16 @@ import dev.txprops.check.internal.Settings;
 import dev.txprops.io.internal.Input;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.search.internal.random.RandomScheduler;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Trace;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,17 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class PropertyCheck implements AutoCloseable {
     private static final ThreadLocal<@Nullable PropertyCheck> CURRENT = new ThreadLocal<>();
 
+    private record Suspect(Checker checker, Failure failure) {}
+
     final TestCase test;
-    final Map<Definition, Checker> checkers = new LinkedHashMap<>();
     final Simulator simulator = new Simulator();
     /** The one case to run, when a log's command asks for it. */
     final @Nullable Counterexample requested;
-    /** The run of {@link #requested}. */
-    @Nullable
-    Finding replayed;
-    /** The latest case that failed. */
-    @Nullable
-    GeneratedRun failed;
+
+    private final Map<Definition, Checker> checkers = new LinkedHashMap<>();
+    private final Map<Definition, Long> generated = new LinkedHashMap<>();
+    private @Nullable Finding replayed;
+    private @Nullable Suspect latest;
 
     PropertyCheck(TestCase test, @Nullable Counterexample requested) {
         this.test = test;
@@ -55,44 +57,55 @@ final class PropertyCheck implements AutoCloseable {
         return current;
     }
 
+    /** The requested case, or first the one that failed last time, or a generated one. */
     GeneratedRun next(Definition scenario, long seed) {
-        Counterexample first = requested != null
-                ? requested
-                : checkers.containsKey(scenario)
-                        ? null
-                        : test.lastFailure(scenario).orElse(null);
-        checkers.computeIfAbsent(
-                scenario, subject -> new Checker(simulator, subject, Settings.defaults(), Progress.SILENT));
-        if (first != null) {
+        Optional<Counterexample> saved = Optional.ofNullable(requested)
+                .or(() -> checkers.containsKey(scenario) ? Optional.empty() : test.lastFailure(scenario));
+        checker(scenario);
+        if (saved.isPresent()) {
+            Counterexample first = saved.get();
             Input.require(
                     first.scenario().equals(scenario.name()),
                     "txprops.replay holds a case of " + first.scenario() + ", but this property checks "
                             + scenario.name());
             return new GeneratedRun(
-                    this, scenario, scenario.workloads().read(first.workload()), () -> new Replay(first.schedule()), 0);
+                    this, scenario, scenario.workloads().read(first.workload()), () -> new Replay(first.schedule()));
         }
-        return new GeneratedRun(
-                this, scenario, scenario.generate(List.of(seed)).get(0), () -> new RandomScheduler(seed), 0);
+        long number = generated.merge(scenario, 1L, Long::sum) - 1;
+        Workload workload = scenario.generate(List.of(number), List.of(seed)).get(0);
+        return new GeneratedRun(this, scenario, workload, () -> new RandomScheduler(seed));
     }
 
-    Optional<Failure> run(GeneratedRun run, Rules rules) {
+    Trace run(GeneratedRun run, Rules rules) {
         if (requested != null) {
             replayed = run.scenario.replay(simulator, requested, rules);
-            return Failure.of(run.workload, replayed.trace());
+            return replayed.trace();
         }
         Checker checker = checker(run.scenario);
-        Optional<Failure> failure = checker.run(run.workload, rules, run.scheduler.get());
-        if (failure.isPresent()) {
-            failed = run;
-            if (run.shrinker == null) {
-                run.shrinker = checker.shrinker(failure.get());
-            }
-        }
-        return failure;
+        Trace trace = checker.run(run.workload, rules, run.scheduler.get());
+        Failure.of(run.workload, trace).ifPresent(failure -> latest = new Suspect(checker, failure));
+        return trace;
     }
 
-    Checker checker(Definition scenario) {
-        return Objects.requireNonNull(checkers.get(scenario));
+    /** A property says for itself, with {@code @Falsified}, whether it expects a failure. */
+    private Checker checker(Definition scenario) {
+        return checkers.computeIfAbsent(
+                scenario, same -> new Checker(simulator, same.breaking(null), Settings.defaults(), Progress.SILENT));
+    }
+
+    /** The run of {@link #requested}. */
+    Optional<Finding> replayed() {
+        return Optional.ofNullable(replayed);
+    }
+
+    /** The verdict on the latest run that failed, if one did. */
+    Optional<Checked> falsified(boolean shrink) {
+        return Optional.ofNullable(latest).map(suspect -> suspect.checker.falsified(suspect.failure, shrink));
+    }
+
+    /** The verdict on each scenario, when the property has passed. */
+    List<Checked> survived() {
+        return checkers.values().stream().map(Checker::survived).toList();
     }
 
     @Override

@@ -1,20 +1,20 @@
 package dev.txprops.jqwik.internal;
 
 import dev.txprops.check.internal.Checked;
-import dev.txprops.check.internal.Checker;
+import dev.txprops.check.internal.ExitGuard;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Settings;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
-import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
 import dev.txprops.search.internal.Size;
 import dev.txprops.sim.Inconclusive;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.AfterFailureMode;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AroundPropertyHook;
@@ -35,33 +35,34 @@ public final class PropertyHook implements AroundPropertyHook {
     @Override
     public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
             throws Throwable {
-        boolean takesARun = List.of(context.targetMethod().getParameterTypes()).contains(Run.class);
+        List<Class<?>> parameters = List.of(context.targetMethod().getParameterTypes());
+        boolean takesARun = parameters.contains(Run.class);
         Falsified expected = context.findAnnotation(Falsified.class).orElse(null);
-        TestCase test = TestCase.of(
+        boolean shrink = !context.attributes().shrinking().equals(Optional.of(ShrinkingMode.OFF));
+        TestCase test = new TestCase(
                 context.containerClass().getName(), context.targetMethod().getName());
         try (PropertyCheck check =
                 new PropertyCheck(test, takesARun ? TestCase.requested().orElse(null) : null)) {
             if (takesARun) {
-                configure(context.attributes(), check.requested != null, expected != null);
+                configure(context.attributes(), check.requested != null, shrink, expected != null);
             }
-            PropertyExecutionResult result = property.execute();
-            if (check.replayed != null && check.replayed.trace().violation() != null) {
-                return result.mapToFailed(TestCase.told(Story.of(check.replayed)));
+            PropertyExecutionResult result = takesARun ? ExitGuard.during(property::execute) : property.execute();
+            try {
+                return judge(check, expected, shrink, result);
+            } catch (AssertionError | Inconclusive verdict) {
+                if (verdict instanceof AssertionError && parameters.size() == 1) {
+                    // jqwik's own report would add only the sample as it was before it shrank.
+                    context.wrapReporter(reporter -> new SilentReporter());
+                }
+                return result.mapToFailed(verdict instanceof AssertionError error ? new ToldOnce(error) : verdict);
             }
-            if (check.requested != null || (check.checkers.isEmpty() && expected == null)) {
-                return result;
-            }
-            return result.status() == PropertyExecutionResult.Status.SUCCESSFUL
-                    ? survived(check, expected, result)
-                    : failed(check, expected, result);
         }
     }
 
-    private static void configure(PropertyAttributes attributes, boolean justOneCase, boolean expectedToFail) {
-        // Bounded shrinking stops by the clock, and then carries on in another thread. Ours has a budget of runs.
-        if (justOneCase || !attributes.shrinking().equals(Optional.of(ShrinkingMode.OFF))) {
-            attributes.setShrinking(justOneCase ? ShrinkingMode.OFF : ShrinkingMode.FULL);
-        }
+    private static void configure(
+            PropertyAttributes attributes, boolean justOneCase, boolean shrink, boolean expectedToFail) {
+        // jqwik shrinks only the other parameters. Its bounded mode stops by the clock and goes on in another thread.
+        attributes.setShrinking(shrink && !justOneCase ? ShrinkingMode.FULL : ShrinkingMode.OFF);
         // jqwik cannot rebuild a shrunk run from its seed, so the saved counterexample goes first instead.
         attributes.setAfterFailure(AfterFailureMode.RANDOM_SEED);
         if (justOneCase) {
@@ -71,50 +72,55 @@ public final class PropertyHook implements AroundPropertyHook {
         }
     }
 
-    private static PropertyExecutionResult survived(
-            PropertyCheck check, @Nullable Falsified expected, PropertyExecutionResult result) {
-        if (expected != null) {
-            return result.mapToFailed("\"" + expected.invariant() + "\" should break, but it held in "
-                    + PlainText.count(result.countChecks(), "run"));
-        }
-        for (Checker checker : check.checkers.values()) {
-            Checked checked = checker.survived();
-            check.test.passed(checked.scenario());
-            checked.tally()
-                    .remarks()
-                    .forEach(remark ->
-                            System.out.println(PlainText.paragraph("Note: ", checked.scenario() + ": " + remark)));
-            if (checked.doubt() != null) {
-                return result.mapToFailed(new Inconclusive(checked.scenario() + ": " + checked.doubt()));
-            }
-        }
-        return result;
-    }
-
-    private static PropertyExecutionResult failed(
-            PropertyCheck check, @Nullable Falsified expected, PropertyExecutionResult result) {
-        GeneratedRun run = check.failed;
-        if (run == null
-                || run.shrinker == null
-                || result.throwable().filter(AssertionError.class::isInstance).isEmpty()) {
+    /** Throws what a plain test would. */
+    private static PropertyExecutionResult judge(
+            PropertyCheck check, @Nullable Falsified expected, boolean shrink, PropertyExecutionResult result) {
+        if (check.requested != null) {
+            check.replayed().ifPresent(TestCase::concludeReplay);
             return result;
         }
-        Finding finding = Objects.requireNonNull(
-                check.checker(run.scenario).falsified(run.shrinker).finding());
-        if (expected == null || !expected.invariant().equals(finding.saved().invariant())) {
-            return result.mapToFailed(check.test.failed(run.scenario, finding));
+        if (result.status() == PropertyExecutionResult.Status.SUCCESSFUL) {
+            if (expected != null) {
+                throw TestCase.told("\"" + expected.invariant() + "\" should break, but it held in "
+                        + PlainText.count(result.countChecks(), "run"));
+            }
+            check.survived().forEach(check.test::conclude);
+            return result;
         }
-        Size size = finding.size();
-        if (size.steps() > expected.steps()
-                || size.faults() > expected.faults()
-                || size.switches() > expected.switches()) {
-            return result.mapToFailed(
-                    TestCase.told("The counterexample is larger than @Falsified allows.\n\n" + Story.of(finding)));
+        Throwable thrown = result.throwable().orElse(null);
+        if (thrown != null && thrown.getCause() instanceof Inconclusive inTheGenerator) {
+            throw inTheGenerator;
         }
-        check.test.passed(run.scenario);
-        Path file = Reports.save(Reports.defaultFolder(), finding);
-        System.out.println(PlainText.paragraph("", run.scenario + " is falsified as expected: " + Story.counts(size))
-                + "\n" + Reports.saved(file));
+        Optional<Checked> falsified = thrown instanceof AssertionError ? check.falsified(shrink) : Optional.empty();
+        if (falsified.isEmpty()) {
+            return result;
+        }
+        Checked checked = falsified.get();
+        check.test.conclude(expected == null ? checked : checked.expectedToBreak(expected.invariant()));
+        requireSmall(Objects.requireNonNull(checked.finding()), Objects.requireNonNull(expected));
         return result.mapToSuccessful();
+    }
+
+    /** The bug is a known one, so its story stays out of the log. */
+    private static void requireSmall(Finding finding, Falsified expected) {
+        Size size = finding.size();
+        String excess = Stream.of(
+                        excess(size.steps(), expected.steps(), "step"),
+                        excess(size.faults(), expected.faults(), "fault"),
+                        excess(size.switches(), expected.switches(), "switch"))
+                .flatMap(Optional::stream)
+                .collect(Collectors.joining(", and "));
+        String caught = finding.saved().scenario() + " is caught as expected";
+        String where = TestCase.saveQuietly(finding);
+        if (!excess.isEmpty()) {
+            throw TestCase.told(caught + ", but its counterexample has " + excess + ".\n" + where);
+        }
+        System.out.println(PlainText.paragraph("", caught + ": " + Story.counts(size)));
+    }
+
+    private static Optional<String> excess(int actual, int most, String noun) {
+        return actual <= most
+                ? Optional.empty()
+                : Optional.of(PlainText.count(actual, noun) + " where @Falsified allows " + most);
     }
 }

@@ -5,13 +5,13 @@ import dev.txprops.jqwik.Run;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCases;
 import net.jqwik.api.RandomGenerator;
+import net.jqwik.api.Shrinkable;
 
-/** Generates the same cases as the command line: each from one number, which jqwik draws. */
+/** Generates the same cases as the command line: each from one number, which jqwik draws. The judge shrinks them. */
 record RunArbitrary(Definition scenario) implements Arbitrary<Run> {
     @Override
     public RandomGenerator<Run> generator(int size) {
-        return random ->
-                PropertyCheck.current().next(scenario, random.nextLong()).shrinkable();
+        return random -> Shrinkable.unshrinkable(PropertyCheck.current().next(scenario, random.nextLong()));
     }
 
     @Override

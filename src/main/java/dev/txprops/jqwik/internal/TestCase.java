@@ -1,15 +1,18 @@
 package dev.txprops.jqwik.internal;
 
+import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Fidelity;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Token;
-import dev.txprops.io.internal.Json;
-import dev.txprops.io.internal.SafeFiles;
+import dev.txprops.check.internal.Verdict;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Build;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
+import dev.txprops.sim.Inconclusive;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,19 +22,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a test does about a counterexample, be it a property or a plain test.
+ * What a test does about a verdict, be it a property or a plain test.
  *
- * @param id the test as Maven names it: Class#method
+ * @param className a binary name, such as shop.Outer$Inner
  */
-record TestCase(String id) {
-    /** Maven knows a nested class as Outer$Inner. */
-    static TestCase of(String className, String method) {
-        return new TestCase(className.substring(className.lastIndexOf('.') + 1) + "#" + method);
-    }
-
-    /** The case that {@code -Dtxprops.replay} asks for, if any. */
+record TestCase(String className, String method) {
+    /** The case that a log's command asks for, if any. */
     static Optional<Counterexample> requested() {
-        return Optional.ofNullable(System.getProperty("txprops.replay")).map(Token::read);
+        return Optional.ofNullable(System.getProperty("txprops.replay", System.getenv("TXPROPS_REPLAY")))
+                .map(Token::read);
     }
 
     /** The case that made this test fail last time, if {@code scenario} can still run it. */
@@ -45,7 +44,38 @@ record TestCase(String id) {
         }
     }
 
-    void passed(Definition scenario) {
+    /** Returns only if the verdict is the expected one. */
+    void conclude(Checked checked) {
+        Finding finding = checked.finding();
+        if (finding != null && !checked.isAsExpected()) {
+            throw failed(checked.scenario(), finding);
+        }
+        forget(checked.scenario());
+        if (checked.verdict() == Verdict.INCONCLUSIVE) {
+            throw new Inconclusive(checked.toString());
+        }
+        if (!checked.isAsExpected()) {
+            throw new AssertionError(checked.toString());
+        }
+        if (!checked.notes().isEmpty()) {
+            System.out.println(checked);
+        }
+    }
+
+    /** Returns only if the saved case was really run, and broke nothing. */
+    static void concludeReplay(Finding finding) {
+        if (finding.trace().violation() != null) {
+            throw told(Story.of(finding));
+        }
+        String scenario = finding.saved().scenario();
+        Fidelity fidelity = Fidelity.of(finding);
+        if (fidelity.doubt() != null) {
+            throw new Inconclusive(scenario + ": " + fidelity.doubt());
+        }
+        fidelity.notes().forEach(note -> System.out.println(PlainText.paragraph("Note: ", scenario + ": " + note)));
+    }
+
+    void forget(Definition scenario) {
         try {
             Files.deleteIfExists(memo(scenario));
         } catch (IOException failure) {
@@ -53,26 +83,36 @@ record TestCase(String id) {
         }
     }
 
-    /** Saves the failure, also for the next run to try first, and returns the error that tells its story. */
-    AssertionError failed(Definition scenario, Finding finding) {
-        List<String> footer = new ArrayList<>();
+    /** Saves the failure, also for the next run to try first. No trouble with a file may cost the story. */
+    private AssertionError failed(Definition scenario, Finding finding) {
+        List<String> lines = new ArrayList<>(List.of(Story.of(finding), ""));
+        CodeLines.of(finding).ifPresent(lines::add);
+        Path file = null;
         try {
-            SafeFiles.write(memo(scenario), Json.write(finding.saved()));
-            Path file = Reports.save(Reports.defaultFolder(), finding);
-            footer.add(Reports.saved(file));
-            if (Build.isCheckout()) {
-                footer.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));
+            try {
+                file = Reports.save(Reports.defaultFolder(), finding);
+                lines.add(Reports.saved(file));
+            } finally {
+                CounterexampleFile.write(memo(scenario), finding.saved());
             }
         } catch (IllegalArgumentException unwritable) {
-            footer.add("Not saved: " + unwritable.getMessage());
+            lines.add(PlainText.paragraph("Not saved: ", String.valueOf(unwritable.getMessage())));
         }
-        footer.add("Debug:  "
-                + Build.here()
-                        .debug(
-                                id.substring(0, id.indexOf('#')),
-                                id.substring(id.indexOf('#') + 1),
-                                Token.of(finding.saved())));
-        return told(Story.of(finding) + "\n\n" + String.join("\n", footer));
+        if (file != null && Build.isCheckout()) {
+            lines.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));
+        }
+        Token.orFile(finding.saved(), file)
+                .ifPresent(replay -> lines.add("Debug:  " + Build.here().debug(className, method, replay)));
+        return told(String.join("\n", lines));
+    }
+
+    /** Says where the counterexample is, or why it is nowhere. */
+    static String saveQuietly(Finding finding) {
+        try {
+            return Reports.saved(Reports.save(Reports.defaultFolder(), finding));
+        } catch (IllegalArgumentException unwritable) {
+            return "Not saved: " + unwritable.getMessage();
+        }
     }
 
     /** The story is the trace that matters; a stack of test plumbing under it would push it off the screen. */
@@ -83,6 +123,10 @@ record TestCase(String id) {
     }
 
     private Path memo(Definition scenario) {
-        return Path.of("target", "txprops-retry", CounterexampleFile.stem(scenario.name() + "/" + id) + ".json");
+        String test = className.substring(className.lastIndexOf('.') + 1) + "#" + method;
+        return Build.here()
+                .output()
+                .resolve("txprops-retry")
+                .resolve(CounterexampleFile.stem(scenario.name() + "/" + test) + ".json");
     }
 }

@@ -1,6 +1,7 @@
 package dev.txprops.registry.internal;
 
 import dev.txprops.check.internal.Definition;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.Input;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The scenarios that providers offer, by name. */
 public final class Registry {
     private static final String CATALOGUE = "dev.txprops.catalogue.";
+    private static final int LONGEST_NAME_SHOWN = 200;
 
     private final Map<String, Scenario<?>> byName = new LinkedHashMap<>();
     private final List<Definition> listed = new ArrayList<>();
@@ -136,8 +138,9 @@ public final class Registry {
     public Scenario<?> scenario(String name) {
         Scenario<?> scenario = byName.get(key(name));
         if (scenario == null) {
+            String shown = Excerpt.of(name, LONGEST_NAME_SHOWN);
             throw new IllegalArgumentException(
-                    "there is no scenario \"" + PlainText.line(name) + "\"; the nearest is " + nearest(key(name)));
+                    "there is no scenario \"" + PlainText.line(shown) + "\"; the nearest is " + nearest(key(shown)));
         }
         return scenario;
     }

@@ -12,8 +12,8 @@ public interface Subject {
     /** Workloads that are small enough to search to the end, the smallest first. */
     List<Workload> smallWorkloads();
 
-    /** One workload for each seed, depending on nothing else. Any thread may ask. */
-    List<Workload> generate(List<Long> seeds);
+    /** One workload for each run, depending only on its number and its seed. Any thread may ask. */
+    List<Workload> generate(List<Long> runs, List<Long> seeds);
 
     /** The workload as a replay would get it back from a file. */
     Workload reloaded(Workload workload);

@@ -2,6 +2,7 @@ package dev.txprops.search.internal;
 
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a number of runs reached. A verdict of "holds" is worth no more than this. */
 public final class Tally {
@@ -21,11 +24,15 @@ public final class Tally {
     private final Set<String> invariants = new LinkedHashSet<>();
     private final Set<String> remarks = new LinkedHashSet<>();
     private long runs;
+    private @Nullable Trace last;
+    private boolean anyActorMoved;
 
     public void add(Trace trace) {
         runs++;
+        last = trace;
         trace.declaredFaults().forEach(fault -> faults.putIfAbsent(fault, 0L));
         for (Choice choice : trace.choices()) {
+            anyActorMoved |= choice.move() != Move.CRASH && choice.move() != Move.PAUSE;
             Fault fault = choice.move().fault();
             if (fault != null) {
                 faults.merge(fault, 1L, Long::sum);
@@ -36,6 +43,7 @@ public final class Tally {
 
     public void add(Tally other) {
         runs += other.runs;
+        anyActorMoved |= other.anyActorMoved;
         other.faults.forEach((fault, count) -> faults.merge(fault, count, Long::sum));
         addNames(other.sometimes, other.invariants, other.remarks);
     }
@@ -44,6 +52,10 @@ public final class Tally {
         conditions.forEach((name, seen) -> sometimes.merge(name, seen, Boolean::logicalOr));
         invariants.addAll(checked);
         remarks.addAll(said);
+    }
+
+    public Trace last() {
+        return Objects.requireNonNull(last);
     }
 
     public long runs() {
@@ -83,6 +95,10 @@ public final class Tally {
         });
         if (runs == 0) {
             return Optional.of("no run was made");
+        }
+        if (!anyActorMoved) {
+            return Optional.of("no actor took a step, so nothing was interleaved. Does the code use a real database,"
+                    + " server or client in place of the one from the World?");
         }
         return gaps.isEmpty() ? Optional.empty() : Optional.of("no run failed, but " + String.join(", and ", gaps));
     }

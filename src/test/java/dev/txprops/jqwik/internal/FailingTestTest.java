@@ -46,10 +46,10 @@ class FailingTestTest {
             "test/booking", Integer.class, Arbitraries.integers().between(1, 1_000_000), (world, places) -> {
                 RUNS.add(places);
                 Keys redis = world.keys("redis");
-                for (String name : mended ? List.of("ann") : List.of("ann", "bob")) {
+                for (String name : List.of("ann", "bob")) {
                     world.actor(name, () -> {
                         KeyValue connection = redis.connect();
-                        if (connection.get("taken").isEmpty()) {
+                        if (connection.get("taken").isEmpty() && !(mended && name.equals("bob"))) {
                             connection.send(new Command.Add("taken", places));
                         }
                     });
@@ -87,7 +87,7 @@ class FailingTestTest {
         System.clearProperty("txprops.replay");
         System.clearProperty("txprops.out");
         for (String name : List.of("AsProperty", "AsPlainTest")) {
-            new TestCase("FailingTestTest$" + name + "#holds").passed(Definition.of(BOOKING));
+            new TestCase("FailingTestTest$" + name, "holds").forget(Definition.of(BOOKING));
         }
     }
 
@@ -124,7 +124,7 @@ class FailingTestTest {
     @ParameterizedTest
     @ValueSource(classes = {AsProperty.class, AsPlainTest.class})
     void aFailureIsTriedFirstUntilTheTestPasses(Class<?> test) {
-        TestCase memory = new TestCase("FailingTestTest$" + test.getSimpleName() + "#holds");
+        TestCase memory = new TestCase("FailingTestTest$" + test.getSimpleName(), "holds");
         String first = run(test);
 
         assertThat(run(test)).contains(first.substring(0, first.indexOf("4 steps")));

@@ -28,7 +28,7 @@ class DeterminismProperties implements AutoCloseable {
     /** Whatever the simulator ran before, and with the workload read back as from a file. */
     @Property(tries = 200)
     void theSameWorkloadAndScheduleGiveTheSameTrace(@ForAll("scenarios") Definition scenario, @ForAll long seed) {
-        Workload workload = scenario.generate(List.of(seed)).get(0);
+        Workload workload = scenario.generate(List.of(0L), List.of(seed)).get(0);
 
         Trace first = used.runInDetail(workload.wiring(), scenario.rules(), new RandomScheduler(seed));
         Trace second =

@@ -72,7 +72,9 @@ class LeakTest {
                             seed < (scenario.name().startsWith("watch") ? onKeys : onSqlite);
                             seed++, runs++) {
                         simulator.run(
-                                scenario.generate(List.of(seed)).get(0).wiring(),
+                                scenario.generate(List.of(0L), List.of(seed))
+                                        .get(0)
+                                        .wiring(),
                                 scenario.rules(),
                                 new RandomScheduler(seed));
                     }

@@ -98,7 +98,7 @@ public final class RandomSearch {
             List<Long> seeds = indexes.stream()
                     .map(index -> seedOfRun(plan.seed, subject.name(), index))
                     .toList();
-            List<Workload> workloads = subject.generate(seeds);
+            List<Workload> workloads = subject.generate(indexes, seeds);
             for (int i = 0; i < seeds.size(); i++) {
                 Optional<Failure> failure = sampler.run(
                         batch * BATCH + i, workloads.get(i), subject.rules(), new RandomScheduler(seeds.get(i)));

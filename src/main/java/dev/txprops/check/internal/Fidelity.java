@@ -1,0 +1,75 @@
+package dev.txprops.check.internal;
+
+import dev.txprops.io.internal.Excerpt;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Trace;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much of a saved case a replay really ran. Mended code takes other steps, so a replay skips the choices that have
+ * become impossible; but one that passes after skipping a whole actor has tested nothing.
+ *
+ * @param doubt why a replay that broke nothing is no verdict; null if it is one
+ * @param notes the saved faults that found no step to strike
+ */
+public record Fidelity(@Nullable String doubt, List<String> notes) {
+    private static final int LONGEST_LIST = 400;
+    private static final String CURE = ", so the replay says nothing about the bug. Check the scenario again with the"
+            + " bug in place, and keep the new file.";
+
+    public static Fidelity of(Finding finding) {
+        Trace trace = finding.trace();
+        if (trace.violation() != null) {
+            return new Fidelity(null, List.of());
+        }
+        List<Choice> saved = finding.saved().schedule();
+        Set<String> gone = actors(saved);
+        gone.removeAll(actors(trace.schedule()));
+        if (!gone.isEmpty()) {
+            return doubting("the file names actors that take no step now (" + listed(gone) + ")");
+        }
+        List<Choice> unfired =
+                new ArrayList<>(saved.stream().filter(Choice::isFault).toList());
+        trace.schedule().stream().filter(Choice::isFault).forEach(unfired::remove);
+        Set<Fault> forbidden = new LinkedHashSet<>();
+        unfired.forEach(choice -> forbidden.add(choice.move().fault()));
+        forbidden.removeAll(trace.declaredFaults());
+        if (!forbidden.isEmpty()) {
+            return doubting("the file needs faults that the scenario no longer allows (" + listed(forbidden) + ")");
+        }
+        return new Fidelity(
+                null,
+                unfired.isEmpty()
+                        ? List.of()
+                        : List.of("a saved fault never fired (" + listed(unfired)
+                                + "), so this run was gentler than the one in the file"));
+    }
+
+    /** The doubt, or else the notes. */
+    public List<String> remarks() {
+        return doubt == null ? notes : List.of("inconclusive: " + doubt);
+    }
+
+    private static Fidelity doubting(String why) {
+        return new Fidelity(why + CURE, List.of());
+    }
+
+    private static Set<String> actors(List<Choice> schedule) {
+        return schedule.stream()
+                .map(Choice::strand)
+                .filter(actor -> !actor.isEmpty())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private static String listed(Collection<?> things) {
+        return Excerpt.of(
+                things.stream().map(thing -> "\"" + thing + "\"").collect(Collectors.joining(", ")), LONGEST_LIST);
+    }
+}
