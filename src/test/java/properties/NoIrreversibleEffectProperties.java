@@ -4,23 +4,109 @@ import static dev.txprops.catalogue.saga.SagaInvariants.ALL_OR_NOTHING;
 import static dev.txprops.catalogue.saga.SagaInvariants.EVERY_SAGA_ENDS;
 import static dev.txprops.catalogue.saga.SagaInvariants.NO_IRREVERSIBLE_EFFECT;
 import static dev.txprops.catalogue.saga.SagaInvariants.ONE_BORROWER;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.catalogue.saga.SagaInvariants;
-import dev.txprops.catalogue.saga.Sagas;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.RunOf;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.port.Sql;
+import dev.txprops.protocol.saga.Action;
+import dev.txprops.protocol.saga.IdempotentStep;
+import dev.txprops.protocol.saga.Orchestrator;
+import dev.txprops.protocol.saga.SagaStep;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Effects;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 
-/**
- * An aborted saga leaves no irreversible effect, if irreversible steps come last and none after the first may refuse.
- *
- * <p>Each {@link Run} is generated {@link Sagas} (1-3 at once, through the four lending steps or a flow of 1-8, with a
- * refusal in some), an interleaving of their SQL statements and messages, and up to three faults: a crash, a lost
- * request or reply, a duplicate, a late delivery, a pause. {@link SagaInvariants} has each invariant in a few lines.
- */
+/** An aborted saga leaves no irreversible effect, if irreversible steps come last and none after the first may refuse. */
 class NoIrreversibleEffectProperties {
+    /** A step of a loan. The steps to reserve and to charge may refuse; the one to notify sends a mail. */
+    record Work(String step, Map<String, String> refusedAt, Effects mail) implements Action {
+        @Override
+        public boolean apply(Sql sql, String loan) {
+            if (step.equals("notify")) {
+                mail.emit(loan, "your book is ready");
+            }
+            return !step.equals(refusedAt.get(loan));
+        }
+
+        @Override
+        public void undo(Sql sql, String loan) {}
+    }
+
+    @Property(tries = 300)
+    void noMailAnnouncesALoanThatWalksBack(@ForAll("notifyLast") Run run) {
+        run.check();
+    }
+
+    @Property
+    @Falsified(invariant = "no mail for an aborted loan", faults = 0)
+    void unlessTheMailGoesBeforeTheCharge(@ForAll("notifyEarly") Run run) {
+        run.check();
+    }
+
+    @Provide
+    Arbitrary<Run> notifyLast() {
+        return runs("example/notify-last", List.of("reserve", "charge", "notify"));
+    }
+
+    @Provide
+    Arbitrary<Run> notifyEarly() {
+        return runs("example/notify-early", List.of("reserve", "notify", "charge"));
+    }
+
+    /** jqwik generates who refuses each loan, and txprops adds an interleaving and up to three faults. */
+    private static Arbitrary<Run> runs(String name, List<String> steps) {
+        Arbitrary<List<String>> refusers = Arbitraries.of("nobody", "reserve", "charge")
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(3);
+        return Scenario.ofList(name, String.class, refusers, (world, loans) -> lend(world, loans, steps))
+                .withFaults(Fault.CRASH, Fault.LOST_REQUEST, Fault.LOST_REPLY)
+                .runs();
+    }
+
+    private static void lend(World world, List<String> refusers, List<String> steps) {
+        Map<String, String> refusedAt = new LinkedHashMap<>();
+        refusers.forEach(refuser -> refusedAt.put("loan-" + (refusedAt.size() + 1), refuser));
+        Effects mail = world.effects("mail");
+        List<Orchestrator.Stage> flow = new ArrayList<>();
+        for (String step : steps) {
+            Node service = world.node(step);
+            SagaStep local =
+                    new IdempotentStep(service.database(IdempotentStep.SCHEMA), new Work(step, refusedAt, mail));
+            flow.add(new Orchestrator.Stage(service.serve(SagaStep.class, () -> local), step.equals("notify")));
+        }
+
+        Node desk = world.node("desk");
+        Database log = desk.database(Orchestrator.SCHEMA);
+        Orchestrator orchestrator = new Orchestrator(log, flow, world.clock());
+        desk.onRestart("recovery", orchestrator::recover);
+        refusedAt.keySet().forEach(loan -> desk.actor("clerk", () -> orchestrator.run(loan)));
+
+        world.always(
+                "no mail for an aborted loan",
+                () -> assertThat(log.column("SELECT saga FROM log WHERE direction = 'BACK'"))
+                        .filteredOn(mail.received()::containsKey)
+                        .as("loans that walk back after their mail went out")
+                        .isEmpty());
+    }
+
+    // The rest run the catalogue's scenarios: 1-3 sagas at once, through the four lending steps or a flow of 1-8, with
+    // duplicates, late deliveries and pauses too. Sagas has their generator, and SagaInvariants each invariant.
+
     /** At no step has a saga both sent its message and been refused or begun to walk back. */
     @Property
     void anAbortedSagaSentNothing(@ForAll @RunOf("saga/orchestrated") Run run) {

@@ -7,26 +7,92 @@ import static dev.txprops.catalogue.watch.WatchInvariants.NO_LIMIT_OVERRUN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Shift;
-import dev.txprops.catalogue.watch.WatchInvariants;
 import dev.txprops.catalogue.watch.WatchScenarios;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.RunOf;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
+import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.KeyValueStore;
+import dev.txprops.protocol.watch.Borrower;
+import dev.txprops.protocol.watch.Outcome;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Keys;
 import java.util.List;
+import java.util.function.BiFunction;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 
-/**
- * Under WATCH, no branch ever has more open loans than its limit.
- *
- * <p>Each {@link Run} is a generated {@link Shift} (2-6 clients with 1-5 borrows or returns each, 1-3 branches, a limit
- * of 1-4), an interleaving of their commands, and up to three faults: a crash, a lost connection, a pause that outlasts
- * a lease. {@link WatchInvariants} has each invariant in a few lines.
- */
+/** Under WATCH, no branch ever has more open loans than its limit. */
 class NoLimitOverrunProperties {
+    record Rush(int limit, int clients) {}
+
+    /** Broken: nothing stops the counter from changing between the check and the write. */
+    static class Unwatched extends Borrower {
+        Unwatched(KeyValueStore store, long limit) {
+            super(store, limit);
+        }
+
+        @Override
+        protected Outcome tryBorrow(KeyValue redis, String key) {
+            return fits(redis.count(key) + 1) ? commit(redis, new Command.Add(key, 1)) : Outcome.REFUSED;
+        }
+    }
+
+    @Property
+    void aRushOfClientsKeepsTheLimit(@ForAll("watching") Run run) {
+        run.check();
+    }
+
+    @Property
+    @Falsified(invariant = "within the limit", steps = 4)
+    void butNotWithoutWatch(@ForAll("unwatched") Run run) {
+        run.check();
+    }
+
+    @Provide
+    Arbitrary<Run> watching() {
+        return runs("example/watching", Borrower::new);
+    }
+
+    @Provide
+    Arbitrary<Run> unwatched() {
+        return runs("example/unwatched", Unwatched::new);
+    }
+
+    /** jqwik generates the rush, and txprops adds an interleaving and up to three faults. */
+    private static Arbitrary<Run> runs(String name, BiFunction<KeyValueStore, Integer, Borrower> borrower) {
+        Arbitrary<Rush> rushes = Combinators.combine(
+                        Arbitraries.integers().between(1, 3),
+                        Arbitraries.integers().between(2, 6))
+                .as(Rush::new);
+        return Scenario.of(name, Rush.class, rushes, (world, rush) -> {
+                    Keys redis = world.keys("redis");
+                    for (int i = 0; i < rush.clients(); i++) {
+                        world.actor(
+                                "client",
+                                () -> borrower.apply(redis, rush.limit()).borrow("loans"));
+                    }
+                    world.always(
+                            "within the limit",
+                            () -> assertThat(redis.count("loans"))
+                                    .as("open loans")
+                                    .isLessThanOrEqualTo(rush.limit()));
+                })
+                .withFaults(Fault.CRASH, Fault.LOST_CONNECTION)
+                .runs();
+    }
+
+    // The rest run the catalogue's scenarios: 2-6 clients with 1-5 borrows or returns each, at 1-3 branches, with
+    // pauses that outlast a lease too. Shift has their generator, and WatchInvariants each invariant.
+
     /** After every command, every counter is at most the limit. */
     @Property
     void watchKeepsTheLimit(@ForAll @RunOf("watch/optimistic") Run run) {
@@ -60,10 +126,12 @@ class NoLimitOverrunProperties {
     @Example
     void theLockHoldsInEveryScheduleOfTwoBorrowers() {
         List<Shift.Job> oneBorrow = List.of(new Shift.Job(true, 1));
-        Scenario<Shift> lock =
-                WatchScenarios.all().get(1).withSmallWorkloads(List.of(new Shift(1, List.of(oneBorrow, oneBorrow))));
+        Scenario<Shift> lock = WatchScenarios.all().stream()
+                .filter(scenario -> scenario.name().equals("watch/lock"))
+                .findFirst()
+                .orElseThrow()
+                .withSmallWorkloads(List.of(new Shift(1, List.of(oneBorrow, oneBorrow))));
 
-        assertThat(lock.name()).isEqualTo("watch/lock");
         assertThat(lock.check(Search.exhaustive(1)).searchedToTheEnd()).isTrue();
     }
 

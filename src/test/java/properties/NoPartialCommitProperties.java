@@ -4,23 +4,111 @@ import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.CLIENT_TOLD_THE_
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.COMMIT_ONLY_AFTER_ALL_YES;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NO_PARTIAL_COMMIT;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.catalogue.twophase.Loans;
-import dev.txprops.catalogue.twophase.TwoPhaseInvariants;
+import dev.txprops.catalogue.twophase.CommitAtOnce;
 import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.RunOf;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.port.Sql;
+import dev.txprops.protocol.twophase.Coordinator;
+import dev.txprops.protocol.twophase.DurableParticipant;
+import dev.txprops.protocol.twophase.Part;
+import dev.txprops.protocol.twophase.Participant;
+import dev.txprops.sim.Database;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import java.util.List;
+import java.util.function.BiFunction;
+import javax.sql.DataSource;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 
-/**
- * Under two-phase commit, a loan reaches every service or none.
- *
- * <p>Each {@link Run} is generated {@link Loans} (1-3 at once over 2-4 services, any of which may vote no), an
- * interleaving of their SQL statements and calls, and up to three faults: a crash, a lost request or reply, a duplicate,
- * a late delivery, a pause. {@link TwoPhaseInvariants} has each invariant in a few lines.
- */
+/** Under two-phase commit, a loan reaches every service or none. */
 class NoPartialCommitProperties {
+    record Loan(String book, String member) {}
+
+    /** A service's share of a loan. It votes no to a lost book or a banned member. */
+    static final Part LEND = new Part() {
+        @Override
+        public boolean allows(Sql sql, String item) {
+            return !item.equals("lost") && !item.equals("banned");
+        }
+
+        @Override
+        public void apply(Sql sql, String id, String item) {
+            sql.update("INSERT INTO loans VALUES (?)", id);
+        }
+    };
+
+    @Property(tries = 300)
+    void bothServicesHaveTheSameLoans(@ForAll("durable") Run run) {
+        run.check();
+    }
+
+    @Property
+    @Falsified(invariant = "both have the same loans", faults = 0)
+    void butNotIfOneCommitsAsItVotes(@ForAll("commitAtOnce") Run run) {
+        run.check();
+    }
+
+    @Provide
+    Arbitrary<Run> durable() {
+        return runs("example/durable", DurableParticipant::new);
+    }
+
+    @Provide
+    Arbitrary<Run> commitAtOnce() {
+        return runs("example/commit-at-once", CommitAtOnce::new);
+    }
+
+    /** jqwik generates the loans, and txprops adds an interleaving and up to three faults. */
+    private static Arbitrary<Run> runs(String name, BiFunction<DataSource, Part, Participant> participant) {
+        Arbitrary<Loan> loan = Combinators.combine(
+                        Arbitraries.of("emma", "dune", "lost"), Arbitraries.of("ann", "bob", "banned"))
+                .as(Loan::new);
+        return Scenario.ofList(
+                        name,
+                        Loan.class,
+                        loan.list().ofMinSize(1).ofMaxSize(3),
+                        (world, loans) -> lend(world, loans, participant))
+                .withFaults(Fault.CRASH, Fault.LOST_REQUEST, Fault.LOST_REPLY)
+                .runs();
+    }
+
+    private static void lend(World world, List<Loan> loans, BiFunction<DataSource, Part, Participant> participant) {
+        String schema = DurableParticipant.SCHEMA + "CREATE TABLE loans (id TEXT);";
+        Node catalog = world.node("catalog");
+        Node membership = world.node("membership");
+        Database books = catalog.database(schema);
+        Database members = membership.database(schema);
+        List<Participant> services = List.of(
+                catalog.serve(Participant.class, () -> participant.apply(books, LEND)),
+                membership.serve(Participant.class, () -> participant.apply(members, LEND)));
+
+        Node desk = world.node("desk");
+        Coordinator coordinator = new Coordinator(desk.database(Coordinator.SCHEMA), services, world.clock());
+        desk.onRestart("recovery", coordinator::recover);
+        for (Loan loan : loans) {
+            desk.actor("clerk", () -> coordinator.run(world.ids().next(), List.of(loan.book(), loan.member())));
+        }
+
+        world.eventually(
+                "both have the same loans",
+                () -> assertThat(books.column("SELECT id FROM loans"))
+                        .as("the catalog's loans, against membership's")
+                        .containsExactlyInAnyOrderElementsOf(members.column("SELECT id FROM loans")));
+    }
+
+    // The rest run the catalogue's scenarios: 1-3 loans at once over 2-4 services, any of which may vote no, with
+    // duplicates, late deliveries and pauses too. Loans has their generator, and TwoPhaseInvariants each invariant.
+
     /** No service has the loan while another has finished without it, and in the end all have it or none. */
     @Property
     void twoPhaseCommitIsAtomic(@ForAll @RunOf("two-phase/durable") Run run) {
