@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.txprops.io.internal.Json;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -33,6 +34,7 @@ final class WorkloadJson {
     static final ObjectMapper MAPPER = Json.MAPPER
             .copy()
             .registerModule(plainValues())
+            .registerModule(kotlinClasses())
             .setAnnotationIntrospector(new SealedTypes())
             // A record's isEmpty() or getTotal() is no part of its value.
             .setVisibility(PropertyAccessor.GETTER, Visibility.NONE)
@@ -40,6 +42,16 @@ final class WorkloadJson {
             .setVisibility(PropertyAccessor.FIELD, Visibility.ANY);
 
     private WorkloadJson() {}
+
+    @SuppressWarnings("serial")
+    private static SimpleModule kotlinClasses() {
+        return new SimpleModule("kotlin") {
+            @Override
+            public void setupModule(SetupContext context) {
+                context.addValueInstantiators(new KotlinClasses());
+            }
+        };
+    }
 
     private static SimpleModule plainValues() {
         SimpleModule module = new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class);
@@ -90,7 +102,8 @@ final class WorkloadJson {
 
         private static boolean isChoice(Annotated annotated) {
             return annotated instanceof AnnotatedClass
-                    && annotated.getRawType().isInterface()
+                    && Modifier.isAbstract(annotated.getRawType().getModifiers())
+                    && !annotated.getRawType().isEnum()
                     && annotated.getRawType().isSealed();
         }
     }
