@@ -21,6 +21,8 @@
     <excludedGroups>full</excludedGroups>
     <!-- Only the profiles that compile the benchmark download Lincheck. -->
     <uncompiledTests>benchmark/**</uncompiledTests>
+    <!-- Only the full profile downloads the published libraries that it checks. -->
+    <uncheckedLibraries>libraries/**</uncheckedLibraries>
     <errorprone>-Xplugin:ErrorProne</errorprone>
   </properties>
 
@@ -137,6 +139,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-redis</artifactId>
       <version>4.2.0</version>
@@ -172,18 +186,6 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-context</artifactId>
-      <version>7.1.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-jdbc</artifactId>
-      <version>7.1.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -198,6 +200,7 @@
         <configuration>
           <testExcludes>
             <exclude>${uncompiledTests}</exclude>
+            <exclude>${uncheckedLibraries}</exclude>
           </testExcludes>
         </configuration>
         <executions>
@@ -418,8 +421,27 @@
       <properties>
         <excludedGroups/>
         <uncompiledTests>none</uncompiledTests>
+        <uncheckedLibraries>none</uncheckedLibraries>
       </properties>
       <dependencies>
+        <dependency>
+          <groupId>net.javacrumbs.shedlock</groupId>
+          <artifactId>shedlock-provider-jdbc-template</artifactId>
+          <version>7.10.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.bucket4j</groupId>
+          <artifactId>bucket4j_jdk17-postgresql</artifactId>
+          <version>8.18.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.kagkarlsson</groupId>
+          <artifactId>db-scheduler</artifactId>
+          <version>16.7.1</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.jetbrains.lincheck</groupId>
           <artifactId>lincheck</artifactId>

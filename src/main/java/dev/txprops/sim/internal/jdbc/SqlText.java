@@ -28,8 +28,8 @@ final class SqlText {
 
     /** {@code literals} gives the {@link #literal} of a parameter by its index, or null if none is set. */
     static String of(String sql, IntFunction<@Nullable String> literals) {
-        SqlText text = new SqlText(sql, literals);
-        return TOKEN.matcher(sql)
+        SqlText text = new SqlText(HibernateSql.withoutAliases(sql), literals);
+        return TOKEN.matcher(text.sql)
                 .replaceAll(token -> Matcher.quoteReplacement(text.show(token)))
                 .strip();
     }
