@@ -15,10 +15,22 @@ public enum Fault {
     DUPLICATE,
     /** The caller gets {@link OutcomeUnknown}, and its call arrives all the same, at any later step. */
     LATE_DELIVERY,
-    /** A key-value connection closes, either before a command leaves or before the reply to a write arrives. */
+    /** A key-value connection closes: before a command leaves, on its way, or before the reply to a write arrives. */
     LOST_CONNECTION,
-    /** Everything stands still until a timeout or a lease runs out, although some actor could have moved. */
-    PAUSE;
+    /**
+     * Everything stands still, although some actor could have moved: until a timeout or a lease runs out or, once code has
+     * read a clock, for anything from a second to a century.
+     */
+    PAUSE,
+
+    /** A node crashes and stays down, with its databases, until a later step restarts it. Calls to it get no answer. */
+    OUTAGE,
+
+    /** Two nodes, or a node and a store, cannot reach each other, in one direction or both, until a later step heals it. */
+    PARTITION,
+
+    /** A node's {@link Node#wallClock} jumps ahead or behind, by anything from milliseconds to hours, and stays so. */
+    CLOCK_SKEW;
 
     @Override
     public String toString() {

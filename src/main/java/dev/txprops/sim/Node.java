@@ -4,6 +4,7 @@ import dev.txprops.port.OutcomeUnknown;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -26,8 +27,9 @@ public interface Node {
     Database database(String schema);
 
     /**
-     * Adds an actor that runs once, in the first life. If an exception that a fault threw escapes, even as a cause, the
-     * actor just ends. Any other exception that escapes is a counterexample.
+     * Adds an actor that runs once, in the first life. It may start before or after any step of the others, and a crash
+     * may come first. If an exception that a fault threw escapes, even as a cause, the actor just ends. Any other
+     * exception that escapes is a counterexample, and so is an {@link AssertionError}, whatever its cause.
      */
     void actor(String name, Block body);
 
@@ -49,7 +51,10 @@ public interface Node {
     /** Runs {@code recovery} after each crash, and again whenever a fault's exception escapes from it. */
     void onRestart(String name, Block recovery);
 
-    /** Repeats {@code pass} in every life. After a pass that met no fault and no change, it sleeps until one comes. */
+    /**
+     * Repeats {@code pass} in every life. After a round that met no fault, it sleeps until something that the round read
+     * changes: a store, a history, the clock, or the memory of a node on which it ran code.
+     */
     void background(String name, Block pass);
 
     /** Returns an object in the node's memory: built on first use in each life, and shared within that life. */
@@ -67,6 +72,17 @@ public interface Node {
      * message is durable, arrives in any order, and arrives again if a crash or a fault interrupts its handler.
      */
     <T> T inbox(Class<T> api, Supplier<? extends T> factory);
+
+    /**
+     * Adds a pool of {@code threads} threads in the node's memory, for the wiring and this node's code to use. Each task
+     * is an actor of the current life, delays are virtual, and waiting on a future that the pool returned is a step. A
+     * crash drops every task, periodic ones too, so schedule those again in {@link #onRestart}. A periodic task does
+     * not keep a run from ending. Running tasks are never interrupted.
+     */
+    ScheduledExecutorService executor(String name, int threads);
+
+    /** Returns this node's own reading of {@link World#wallClock}, which {@link Fault#CLOCK_SKEW} moves. Sleeps are not moved. */
+    java.time.Clock wallClock();
 
     /** Returns a reentrant lock in the node's memory. Taking it is a step. It has no conditions. */
     Lock lock(String name);

@@ -62,8 +62,7 @@ public interface World {
     Random random();
 
     /**
-     * Requires {@code check} to pass at the start and after every step. It runs again only when a handle that it read
-     * has changed, or after every step if it read none; so it must not mix handles with plain variables.
+     * Requires {@code check} to pass at the start and after every step.
      */
     void always(String name, Block check);
 

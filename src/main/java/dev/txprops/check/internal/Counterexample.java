@@ -77,9 +77,11 @@ public record Counterexample(
         List<Step> steps = trace.steps();
         int beforeLoop = steps.size() - (violation == null ? 0 : violation.loopLength());
         List<SavedChoice> choices = new ArrayList<>();
+        int next = 0;
         for (Choice choice : trace.schedule()) {
-            String step =
-                    choices.size() < beforeLoop ? cut(steps.get(choices.size()).summary()) : "";
+            String step = choice.move().isStep() && next < beforeLoop
+                    ? cut(steps.get(next++).summary())
+                    : "";
             choices.add(new SavedChoice(choice.actor(), choice.move().toString(), step));
         }
         return new Counterexample(
@@ -112,6 +114,11 @@ public record Counterexample(
                 .toList();
         return new Counterexample(
                 format, version, scenario, invariant, List.of(), workload, bare, originalSteps, false);
+    }
+
+    /** The choices that are steps: all but the late starts. */
+    public List<SavedChoice> steps() {
+        return choices.stream().filter(saved -> saved.choice().move().isStep()).toList();
     }
 
     public List<Choice> schedule() {

@@ -31,16 +31,19 @@ public record Finding(
     /** The number of the first step that differs from the file; 0 if none does. */
     public int departure() {
         List<Step> steps = trace.steps();
-        List<Choice> taken = trace.schedule();
-        for (int i = 0; i < saved.choices().size(); i++) {
-            Counterexample.SavedChoice expected = saved.choices().get(i);
+        List<Choice> taken = trace.schedule().stream()
+                .filter(choice -> choice.move().isStep())
+                .toList();
+        List<Counterexample.SavedChoice> planned = saved.steps();
+        for (int i = 0; i < planned.size(); i++) {
+            Counterexample.SavedChoice expected = planned.get(i);
             if (i >= taken.size()
                     || !taken.get(i).equals(expected.choice())
                     || !(expected.step().isEmpty() || (i < steps.size() && expected.agreesWith(steps.get(i))))) {
                 return i + 1;
             }
         }
-        return taken.size() > saved.choices().size() ? saved.choices().size() + 1 : 0;
+        return taken.size() > planned.size() ? planned.size() + 1 : 0;
     }
 
     /** A proof is about the code that it was made on. */

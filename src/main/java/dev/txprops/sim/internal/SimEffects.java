@@ -38,7 +38,11 @@ final class SimEffects implements Effects {
                 engine.actor("emit an effect"),
                 new Operation(Step.Kind.EFFECT, name, () -> "emit " + key + " \"" + message + "\""));
         resource.change();
-        engine.result(received.putIfAbsent(key, message) == null ? "sent for good" : "dropped as a repeat");
+        boolean isNew = received.putIfAbsent(key, message) == null;
+        engine.result(isNew ? "sent for good" : "dropped as a repeat");
+        if (isNew) {
+            resource.wakePasses();
+        }
     }
 
     @Override

@@ -36,6 +36,7 @@ final class SimHistory<T> implements History<T> {
         engine.actor("add to a history");
         entries.add(entry);
         resource.change();
+        resource.wakePasses();
         engine.note(() -> name + ": " + Values.text(entry));
     }
 

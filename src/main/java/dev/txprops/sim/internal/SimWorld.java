@@ -7,7 +7,6 @@ import dev.txprops.sim.Block;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Effects;
 import dev.txprops.sim.History;
-import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
@@ -17,7 +16,7 @@ import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import dev.txprops.sim.internal.kv.SimKeys;
 import dev.txprops.sim.internal.net.Network;
-import dev.txprops.sim.internal.node.Crashes;
+import dev.txprops.sim.internal.node.NodeFaults;
 import dev.txprops.sim.internal.node.SimNode;
 import dev.txprops.sim.internal.node.Site;
 import dev.txprops.sim.internal.runtime.Engine;
@@ -27,10 +26,8 @@ import dev.txprops.sim.internal.serial.Requests;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +38,11 @@ final class SimWorld implements World, Site {
     private final Requests requests;
     private final Backends databases;
     private final @Nullable KeyValueStore backend;
-    private final Set<String> nodeNames = new HashSet<>();
-    private final Set<String> taskNames = new HashSet<>();
+
     private final List<Runnable> closers = new ArrayList<>();
     private final Chance chance;
     private final Network network;
-    private final Crashes crashes = new Crashes();
+    private final NodeFaults nodeFaults = new NodeFaults();
 
     SimWorld(Engine engine, Requests requests, Backends databases, @Nullable KeyValueStore backend) {
         this.engine = engine;
@@ -55,13 +51,13 @@ final class SimWorld implements World, Site {
         this.backend = backend;
         this.chance = new Chance(engine);
         this.network = new Network(engine);
-        engine.addEvents(crashes);
+        engine.addEvents(nodeFaults);
     }
 
     @Override
     public Node node(String name) {
-        SimNode node = new SimNode(this, engine, unique(nodeNames, name));
-        crashes.add(node);
+        SimNode node = new SimNode(this, engine, engine.names().place(name));
+        nodeFaults.add(node);
         return node;
     }
 
@@ -74,7 +70,7 @@ final class SimWorld implements World, Site {
     @Override
     public Keys keys(String name) {
         KeyValueStore server = backend != null ? backend : new InMemoryStore(engine.timers()::now);
-        SimKeys keys = new SimKeys(engine, unique(nodeNames, name), server);
+        SimKeys keys = new SimKeys(engine, network, engine.names().place(name), server);
         closers.add(keys::closeConnections);
         return keys;
     }
@@ -91,7 +87,7 @@ final class SimWorld implements World, Site {
 
     @Override
     public Database database(Host node, String schema) {
-        String name = unique(nodeNames, node.name() + ".db");
+        String name = engine.names().place(node.name() + ".db");
         SimDatabase database = new SimDatabase(engine, node, name, databases.borrow(new SqliteSchema(schema)));
         requests.addDatabase(name, database);
         closers.add(database::closeConnections);
@@ -100,7 +96,7 @@ final class SimWorld implements World, Site {
 
     @Override
     public Effects effects(String name) {
-        return new SimEffects(engine, unique(nodeNames, name));
+        return new SimEffects(engine, engine.names().place(name));
     }
 
     @Override
@@ -115,7 +111,7 @@ final class SimWorld implements World, Site {
 
     @Override
     public java.time.Clock wallClock() {
-        return new VirtualClock(engine, ZoneOffset.UTC);
+        return new VirtualClock(engine.timers()::read, ZoneOffset.UTC);
     }
 
     @Override
@@ -158,24 +154,7 @@ final class SimWorld implements World, Site {
         requests.retrySafe(leftOut);
     }
 
-    /** A slash would read as a call in a choice's name. */
-    @Override
-    public String taskName(String name) {
-        return unique(taskNames, name.replace('/', '-'));
-    }
-
     void closeStores() {
         closers.forEach(Runnable::run);
-    }
-
-    private static String unique(Set<String> taken, String name) {
-        if (name.isBlank()) {
-            throw new Inconclusive("every node, store and actor needs a name that is not blank");
-        }
-        String candidate = name;
-        for (int number = 2; !taken.add(candidate); number++) {
-            candidate = name + "-" + number;
-        }
-        return candidate;
     }
 }

@@ -58,13 +58,15 @@ public final class Simulator implements AutoCloseable {
         if (earlier != null) {
             throw earlier;
         }
-        Engine engine = new Engine(rules, detailed, fibers, mistake -> trespass = mistake);
+        Engine engine = new Engine(rules, scheduler, detailed, fibers, mistake -> trespass = mistake);
         Requests requests = new Requests(engine, scheduler, serialOrders);
         SimWorld world = new SimWorld(engine, requests, databases, backend);
 
         try {
-            wire(wiring, world);
-            new Director(engine, scheduler).run();
+            engine.occupy(() -> {
+                wire(wiring, world);
+                new Director(engine).run();
+            });
             return requests;
         } finally {
 
@@ -84,7 +86,7 @@ public final class Simulator implements AutoCloseable {
             wiring.accept(world);
         } catch (Inconclusive mistake) {
             throw mistake;
-        } catch (RuntimeException | LinkageError | AssertionError failure) {
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError failure) {
             throw new Inconclusive("the wiring failed: " + String.join("\n", Frames.describe(failure)));
         }
     }

@@ -122,7 +122,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
         @Override
         public long now() {
             clockWasRead = true;
-            return new VirtualClock(engine, java.time.ZoneOffset.UTC).millis();
+            return new VirtualClock(engine.timers()::read, java.time.ZoneOffset.UTC).millis();
         }
 
         @Override
@@ -140,6 +140,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
                 answers.clear();
                 resource.change();
                 if (changedRows) {
+                    resource.wakePasses();
                     node.stateChanged();
                 }
             }

@@ -9,6 +9,7 @@ import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.net.Network;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
@@ -38,7 +39,7 @@ final class SimKeyValue implements KeyValue {
         this.engine = keys.engine;
         this.real = real;
         this.owner = owner;
-        if (owner != null && owner.allows(Fault.CRASH)) {
+        if (owner != null && (owner.allows(Fault.CRASH) || owner.allows(Fault.OUTAGE))) {
             owner.onCrash(this::drop);
         }
     }
@@ -129,9 +130,11 @@ final class SimKeyValue implements KeyValue {
         }
         Operation operation = new Operation(Step.Kind.KEY_VALUE, keys.name, text);
         if (!closed) {
-            operation = write
-                    ? operation.risking(task.host(), Move.DISCONNECT, Move.DISCONNECT_BEFORE_REPLY)
-                    : operation.risking(task.host(), Move.DISCONNECT);
+            operation.risking(task.host(), Move.DISCONNECT, Move.LOSE_COMMAND);
+            if (write) {
+                operation.risking(task.host(), Move.DISCONNECT_BEFORE_REPLY);
+            }
+            keys.network.crossing(operation, task.host(), keys.host, write);
         }
         Move move = engine.step(task, operation);
         touch();
@@ -140,15 +143,25 @@ final class SimKeyValue implements KeyValue {
             engine.result("not sent: the connection is closed");
             throw engine.exceptions().inject(task, new ConnectionClosed());
         }
+        Network.Reach reach = keys.network.reach(move, task.host(), keys.host);
+        String obstacle = reach == Network.Reach.BOTH_WAYS ? "" : ": " + keys.network.obstacle(task.host(), keys.host);
+        if (move == Move.LOSE_COMMAND || reach == Network.Reach.NONE) {
+            throw unanswered(task, "sent, but it never arrives" + obstacle);
+        }
         keys.resource.read();
-        T reply = request.send(task);
-        if (move == Move.DISCONNECT_BEFORE_REPLY) {
-            drop();
-            engine.result(show.apply(reply) + ", but the reply never arrives");
-            throw engine.exceptions().inject(task, new OutcomeUnknown("the connection closed before the reply"));
+        T reply = write ? keys.waking(() -> request.send(task)) : request.send(task);
+        if (move == Move.DISCONNECT_BEFORE_REPLY || reach == Network.Reach.REQUEST_ONLY) {
+            throw unanswered(task, show.apply(reply) + ", but the reply never arrives" + obstacle);
         }
         engine.result(() -> show.apply(reply));
         return reply;
+    }
+
+    /** The same exception whether or not the command ran, as the client cannot tell. */
+    private OutcomeUnknown unanswered(Task task, String result) {
+        drop();
+        engine.result(result);
+        return engine.exceptions().inject(task, new OutcomeUnknown("the connection closed before the reply"));
     }
 
     /** A connection's watches are part of its owner's memory; with no owner, of the store. */

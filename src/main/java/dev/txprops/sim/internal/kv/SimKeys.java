@@ -6,18 +6,23 @@ import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.Reply;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.net.Network;
 import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Resource;
+import dev.txprops.sim.internal.runtime.Signal;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.Timers;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a key-value server under the scheduler: what invariants and pages see of it, and when its leases end. */
@@ -25,14 +30,19 @@ public final class SimKeys implements Keys {
     final Engine engine;
     final String name;
     final Resource resource;
+    final Network network;
+    final Host host;
     final List<SimKeyValue> open = new ArrayList<>();
 
     private final KeyValueStore server;
     private final KeyValue observer;
     private final Set<String> written = new TreeSet<>();
+    private final Map<String, Signal> signals = new HashMap<>();
     private final Map<String, Timers.Timer> leases = new TreeMap<>();
 
-    public SimKeys(Engine engine, String name, KeyValueStore server) {
+    public SimKeys(Engine engine, Network network, String name, KeyValueStore server) {
+        this.network = network;
+        this.host = new Host(engine, name);
         this.engine = engine;
         this.name = name;
         this.server = server;
@@ -53,16 +63,49 @@ public final class SimKeys implements Keys {
     public Optional<String> get(String key) {
         engine.task();
         resource.read();
+        watch(key);
         return observer.get(key);
+    }
+
+    /** Lets a background pass that reads {@code key} wait for it to change. */
+    void watch(String key) {
+        if (engine.isInPass()) {
+            signals.computeIfAbsent(key, any -> resource.newSignal()).watch();
+        }
+    }
+
+    /** Runs {@code commands}, and wakes the passes that read a key whose value is then different. */
+    <T> T waking(Supplier<T> commands) {
+        if (signals.isEmpty()) {
+            return commands.get();
+        }
+        Map<String, Optional<String>> before = new TreeMap<>();
+        signals.keySet().forEach(key -> before.put(key, observer.get(key)));
+        T reply = commands.get();
+        before.forEach((key, value) -> {
+            if (!observer.get(key).equals(value)) {
+                raise(key);
+            }
+        });
+        return reply;
+    }
+
+    private void raise(String key) {
+        Optional.ofNullable(signals.get(key)).ifPresent(Signal::raise);
     }
 
     /** Hears of each command that the server ran. */
     void ran(Command command, Reply reply, @Nullable Task by) {
         if (command instanceof Command.Get || reply instanceof Reply.Nil || reply instanceof Reply.Failure) {
+            watch(command.key());
             return;
         }
         resource.change();
         String key = command.key();
+        if (reply.equals(new Reply.Count(0)) && !(command instanceof Command.Add)) {
+            // It found the key missing.
+            watch(key);
+        }
         written.add(key);
         if (command instanceof Command.Add) {
             return;
@@ -79,14 +122,10 @@ public final class SimKeys implements Keys {
             }
             // A key expires only strictly after its deadline.
             leases.put(
-                    key,
-                    engine.timers()
-                            .add(
-                                    name + " " + key,
-                                    by.host(),
-                                    lease.plusMillis(1),
-                                    key + " expires",
-                                    () -> leases.remove(key)));
+                    key, engine.timers().add(name + " " + key, by.host(), lease.plusMillis(1), key + " expires", () -> {
+                        leases.remove(key);
+                        raise(key);
+                    }));
         }
     }
 

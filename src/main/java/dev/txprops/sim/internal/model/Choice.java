@@ -15,7 +15,7 @@ public record Choice(String actor, Move move) {
 
     /** The actor at the root of the chain of calls; empty for what the world does by itself. */
     public String strand() {
-        if (move == Move.CRASH || move == Move.PAUSE) {
+        if (move.isTheWorlds()) {
             return "";
         }
         int call = actor.indexOf('/');

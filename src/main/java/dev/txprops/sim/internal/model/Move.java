@@ -11,6 +11,12 @@ public enum Move {
     TIMER(null),
     /** Ends a run in which only faults are left. It is not a step. */
     FINISH(null),
+    /** An actor that was held back runs up to its first step. It is not a step. */
+    START(null),
+    /** Time passes during an outage or a partition, with no timer due. */
+    WAIT(null),
+    RESTART(null),
+    HEAL(null),
     CRASH(Fault.CRASH),
     LOSE_REQUEST(Fault.LOST_REQUEST),
     LOSE_REPLY(Fault.LOST_REPLY),
@@ -18,7 +24,17 @@ public enum Move {
     DELAY(Fault.LATE_DELIVERY),
     DISCONNECT(Fault.LOST_CONNECTION),
     DISCONNECT_BEFORE_REPLY(Fault.LOST_CONNECTION),
-    PAUSE(Fault.PAUSE);
+    /** The command leaves, and the connection closes before it arrives. */
+    LOSE_COMMAND(Fault.LOST_CONNECTION),
+    PAUSE(Fault.PAUSE),
+    OUTAGE(Fault.OUTAGE),
+    PARTITION(Fault.PARTITION),
+    PARTITION_ONE_WAY(Fault.PARTITION),
+    /** The request arrives, and from then on nothing comes back. */
+    PARTITION_REPLIES(Fault.PARTITION),
+    ISOLATE_SENDER(Fault.PARTITION),
+    ISOLATE_RECEIVER(Fault.PARTITION),
+    SKEW(Fault.CLOCK_SKEW);
 
     private final @Nullable Fault fault;
 
@@ -36,6 +52,23 @@ public enum Move {
 
     public @Nullable Fault fault() {
         return fault;
+    }
+
+    public boolean isStep() {
+        return this != START && this != FINISH;
+    }
+
+    /** Whether it ends an outage or a partition. */
+    public boolean endsFault() {
+        return this == RESTART || this == HEAL;
+    }
+
+    /** Whether the world makes this move by itself, and no task. */
+    public boolean isTheWorlds() {
+        return switch (this) {
+            case TIMER, FINISH, WAIT, RESTART, HEAL, CRASH, PAUSE, OUTAGE, SKEW -> true;
+            default -> false;
+        };
     }
 
     @Override

@@ -13,6 +13,11 @@ public interface Scheduler {
     @Nullable
     Choice pick(List<Choice> enabled);
 
+    /** Whether to hold an actor back until its {@link Move#START} is picked. Otherwise it starts at once. */
+    default boolean startsLate(String actor) {
+        return false;
+    }
+
     /** Hears what the last choice touched. */
     default void took(Footprint footprint) {}
 }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param notes what else followed before the next step
  * @param method the method that took it, such as Borrower.tryAdd; empty unless the run was detailed
  * @param line its file and line
+ * @param inTransaction whether it is part of a database transaction of several steps
  * @param state the world afterwards; empty unless the run was detailed
  */
 public record Step(
@@ -23,7 +24,8 @@ public record Step(
         List<String> notes,
         String method,
         String line,
-        State state) {
+        State state,
+        boolean inTransaction) {
 
     /** The sort of step. Whether a fault struck it is in the choice. */
     public enum Kind {
@@ -39,7 +41,14 @@ public record Step(
         /** A lock or a condition in the node's own memory. */
         LOCAL,
         TIME,
-        CRASH
+        /** A crash, or the beginning of an outage. */
+        CRASH,
+        /** The end of an outage. */
+        RESTART,
+        /** The end of a partition. */
+        NETWORK,
+        /** A node's clock jumps. */
+        CLOCK
     }
 
     /** The whole step on one line. Two steps that read the same did the same. */

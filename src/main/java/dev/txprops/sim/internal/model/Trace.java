@@ -17,7 +17,7 @@ public interface Trace {
     /** The choice behind each of {@link #steps}. */
     List<Choice> choices();
 
-    /** The choices that make {@link Replay} repeat this run. */
+    /** The choices that make {@link Replay} repeat this run: those of the steps, and each late start. */
     List<Choice> schedule();
 
     @Nullable
@@ -28,6 +28,15 @@ public interface Trace {
 
     /** The world before the first step, if the run was detailed. */
     State start();
+
+    /** The notes from before the first step. */
+    List<String> prelude();
+
+    /** The numbers of the steps that changed something that the broken invariant read. */
+    List<Integer> evidence();
+
+    /** The actors for which it can matter when they start: before their first step they use what others can use too. */
+    Set<String> sensitiveStarts();
 
     /** The names of the invariants that were checked. */
     List<String> invariants();

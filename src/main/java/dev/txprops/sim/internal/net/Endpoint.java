@@ -30,7 +30,11 @@ abstract class Endpoint {
     private final Supplier<?> target;
 
     /** One call of a stub's method, with its own copy of the arguments. */
-    record Request(Method method, List<@Nullable Object> arguments, String text, Envelope envelope) {}
+    record Request(Method method, List<@Nullable Object> arguments, Envelope envelope) {
+        String text() {
+            return arguments.stream().map(Values::show).collect(Collectors.joining(", ", method.getName() + "(", ")"));
+        }
+    }
 
     Endpoint(Network network, Address address, Supplier<?> target) {
         this.engine = network.engine;
@@ -52,9 +56,8 @@ abstract class Endpoint {
             }
             Task sender = engine.actor("call " + method.getName());
             List<@Nullable Object> sent = copyOf(arguments == null ? List.of() : Arrays.asList(arguments));
-            String text =
-                    sent.stream().map(Values::show).collect(Collectors.joining(", ", method.getName() + "(", ")"));
-            return send(sender, new Request(method, sent, text, new Envelope(sender.host(), node, sender.lane())));
+
+            return send(sender, new Request(method, sent, new Envelope(sender.host(), node, sender.lane())));
         };
         return Proxies.of(api, handler);
     }
@@ -74,7 +77,7 @@ abstract class Endpoint {
             }
             call = new Call(request.method.getName(), request.arguments, null, failure);
         } catch (IllegalAccessException impossible) {
-            throw new LinkageError(request.text, impossible);
+            throw new LinkageError(request.text(), impossible);
         }
         engine.requireAlive(handler, call.failure());
         address.served(call);
@@ -82,7 +85,7 @@ abstract class Endpoint {
     }
 
     Task post(String name, Request request, String how, Block handler) {
-        return network.post(name, request.envelope, () -> request.text + " " + how, handler);
+        return network.post(name, request.envelope, () -> request.text() + " " + how, handler);
     }
 
     /** The exception that tells the sender that there is no answer. */

@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.net;
 
+import dev.txprops.sim.internal.jdbc.Request;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Operation;
@@ -22,24 +23,35 @@ final class Inbox extends Endpoint {
         }
         Move move = engine.step(
                 sender,
-                new Operation(Step.Kind.SEND, node.name(), message::text)
-                        .risking(node, Move.LOSE_REQUEST, Move.LOSE_REPLY, Move.DELAY, Move.DUPLICATE));
-        if (move == Move.LOSE_REQUEST) {
-            engine.result("never arrives");
+                network.crossing(
+                        new Operation(Step.Kind.SEND, node.name(), message::text)
+                                .risking(node, Move.LOSE_REQUEST, Move.LOSE_REPLY, Move.DELAY, Move.DUPLICATE),
+                        sender.host(),
+                        node,
+                        true));
+        Network.Reach reach = network.reachQueue(move, sender.host(), node);
+        String obstacle = reach == Network.Reach.BOTH_WAYS ? "" : ": " + network.obstacle(sender.host(), node);
+        if (move == Move.LOSE_REQUEST || reach == Network.Reach.NONE) {
+            engine.result("never arrives" + obstacle);
             throw unanswered(sender, message, "the message to " + node.name() + " was lost");
         }
-        enqueue(sender.nextMessage(), message, move == Move.DELAY ? "arrives late" : "arrives");
+        if (move == Move.DELAY) {
+            enqueue(sender.nextMessage(), message, "arrives late").straggling();
+        } else {
+            enqueue(sender.nextMessage(), message, "arrives");
+        }
         if (move == Move.DUPLICATE) {
             engine.result("two copies are in flight");
-            enqueue(sender.nextMessage(), message, "arrives: the duplicate");
-        } else if (move != Move.STEP) {
-            engine.result("in flight, but not acknowledged");
+            enqueue(sender.nextMessage(), message, "arrives: the duplicate").straggling();
+        }
+        if (move == Move.DELAY || move == Move.LOSE_REPLY || reach != Network.Reach.BOTH_WAYS) {
+            engine.result("in flight, but not acknowledged" + obstacle);
             throw unanswered(sender, message, "the message to " + node.name() + " was not acknowledged");
         }
         return null;
     }
 
-    private void enqueue(String name, Request message, String how) {
+    private Task enqueue(String name, Request message, String how) {
         Runnable again = () -> enqueue(name + "+", message, "arrives again");
         Task delivery = post(name, message, how, () -> {
             Exception failure = serve(message).failure();
@@ -50,6 +62,6 @@ final class Inbox extends Endpoint {
                 again.run();
             }
         });
-        delivery.onCrash(again);
+        return delivery.onCrash(again);
     }
 }

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.net;
 
 import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.jdbc.Request;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Operation;
@@ -22,11 +23,19 @@ final class RemoteService extends Endpoint {
     Object send(Task caller, Request request) throws Exception {
         Operation delivery = new Operation(Step.Kind.CALL, node.name(), request::text)
                 .risking(node, Move.LOSE_REQUEST, Move.DELAY, Move.DUPLICATE);
+        network.crossing(delivery, caller.host(), node, false);
         Move move = engine.step(caller, delivery);
-        while (move == Move.DUPLICATE) {
+        Network.Reach reach = network.reach(move, caller.host(), node);
+        while (move == Move.DUPLICATE && reach != Network.Reach.NONE) {
             engine.result("a copy is now in flight");
             stray(caller, request, "arrives: the duplicate");
             move = engine.step(caller, delivery);
+            reach = network.reach(move, caller.host(), node);
+        }
+        if (reach == Network.Reach.NONE) {
+            String obstacle = network.obstacle(caller.host(), node);
+            engine.result("never arrives: " + obstacle);
+            throw unanswered(caller, request, obstacle);
         }
         if (move == Move.DELAY) {
             engine.result("no answer, but still in flight");
@@ -115,9 +124,17 @@ final class RemoteService extends Endpoint {
             }
             Move move = engine.step(
                     handler,
-                    new Operation(Step.Kind.REPLY, caller.lane(), () -> answer(request, call))
-                            .risking(node, Move.LOSE_REPLY));
-            if (waiting && move == Move.STEP) {
+                    network.crossing(
+                            new Operation(Step.Kind.REPLY, caller.lane(), () -> answer(request, call))
+                                    .risking(node, Move.LOSE_REPLY),
+                            node,
+                            caller.host(),
+                            false));
+            if (waiting && network.reach(move, node, caller.host()) == Network.Reach.NONE) {
+                String obstacle = network.obstacle(node, caller.host());
+                engine.result("never arrives: " + obstacle);
+                giveUp(obstacle);
+            } else if (waiting && move == Move.STEP) {
                 reply = call;
                 engine.wake(caller);
             } else {

@@ -24,6 +24,16 @@ final class PerLife<T> implements Supplier<T> {
 
     @Override
     public T get() {
+        boolean existed = value != null;
+        T object = value();
+        // Whoever holds the object may change it, and a pass may be waiting for that.
+        if (existed && !engine.isInPass()) {
+            node.host.stateChanged();
+        }
+        return object;
+    }
+
+    T value() {
         engine.actor("use a node's memory");
         node.host.memory().write();
         if (building) {

@@ -5,17 +5,21 @@ import dev.txprops.sim.Call;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Node;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.net.Address;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Pass;
 import dev.txprops.sim.internal.runtime.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -24,6 +28,9 @@ import java.util.function.Supplier;
 /** A process and its lives. */
 public final class SimNode implements Node {
     final Host host;
+    final NodeClock clock;
+    final Choice crash;
+    final Choice outage;
 
     private final Site world;
     private final Engine engine;
@@ -38,6 +45,14 @@ public final class SimNode implements Node {
         this.name = name;
         this.host = new Host(engine, name);
         this.address = new Address(host);
+        this.clock = new NodeClock(engine, host);
+        this.crash = new Choice(name, Move.CRASH);
+        this.outage = new Choice(name, Move.OUTAGE);
+        engine.show(state -> {
+            if (host.isDown()) {
+                state.holds().add(new State.Hold(name, "down"));
+            }
+        });
     }
 
     @Override
@@ -53,8 +68,9 @@ public final class SimNode implements Node {
     @Override
     public void actor(String name, Block body) {
         engine.requireWiring();
-        String unique = world.taskName(name);
-        engine.start(new Task(unique, unique, host, () -> {
+        String unique = engine.names().task(name);
+        host.addResident();
+        engine.launch(new Task(unique, unique, host, () -> {
             body.run();
             host.stateChanged();
         }));
@@ -62,13 +78,14 @@ public final class SimNode implements Node {
 
     @Override
     public void request(String name, Callable<?> body) {
-        world.requests().add(world.taskName(name), host, body, onRestart::add);
+        world.requests().add(engine.names().task(name), host, body, onRestart::add);
     }
 
     @Override
     public void onRestart(String name, Block recovery) {
         engine.requireWiring();
-        String unique = world.taskName(this.name + " " + name);
+        String unique = engine.names().task(this.name + " " + name);
+        host.activate();
         onRestart.add(() -> startInThisLife(unique, () -> {
             while (!survives(recovery)) {
                 engine.sleep(Duration.ofMillis(100));
@@ -80,26 +97,33 @@ public final class SimNode implements Node {
     @Override
     public void background(String name, Block pass) {
         engine.requireWiring();
-        String unique = world.taskName(this.name + " " + name);
+        String unique = engine.names().task(this.name + " " + name);
         Runnable start = () -> startInThisLife(unique, () -> repeat(pass));
+        host.addResident();
+        host.activate();
         onRestart.add(start);
         start.run();
     }
 
     private void startInThisLife(String task, Block body) {
-        engine.start(new Task(crashes == 0 ? task : task + " " + (crashes + 1), name, host, body));
+        engine.start(new Task(crashes == 0 ? task : engine.names().inLife(task, crashes + 1), name, host, body));
     }
 
-    private void repeat(Block pass) throws Exception {
+    private void repeat(Block round) throws Exception {
         Task task = engine.actor("run a pass");
-        while (true) {
-            int before = host.version();
-            task.metFault(false);
-            if (!survives(pass)) {
-                engine.sleep(Duration.ofMillis(100));
-            } else if (host.version() == before && !task.metFault()) {
-                host.idleUntilChanged(task);
+        Pass pass = new Pass(engine, task);
+        try {
+            while (true) {
+                pass.beginRound();
+                task.metFault(false);
+                if (!survives(round)) {
+                    engine.sleep(Duration.ofMillis(100));
+                } else if (!task.metFault()) {
+                    pass.awaitChange();
+                }
             }
+        } finally {
+            pass.forget();
         }
     }
 
@@ -125,13 +149,32 @@ public final class SimNode implements Node {
     }
 
     @Override
+    public ScheduledExecutorService executor(String name, int threads) {
+        engine.requireWiring();
+        if (threads < 1) {
+            throw engine.mistake("an executor needs at least one thread, and " + name + " has " + threads);
+        }
+        // Its threads share the node's memory with whoever hands them work.
+        host.addResident();
+        host.addResident();
+        return new SimExecutor(engine, host, engine.names().task(name), threads);
+    }
+
+    @Override
+    public java.time.Clock wallClock() {
+        return clock.clock();
+    }
+
+    @Override
     public <T> T serve(Class<T> api, Supplier<? extends T> factory) {
-        return world.network().serve(address, api, memory(factory));
+        host.addResident();
+        return world.network().serve(address, api, new PerLife<>(engine, this, factory)::value);
     }
 
     @Override
     public <T> T inbox(Class<T> api, Supplier<? extends T> factory) {
-        return world.network().inbox(address, api, memory(factory));
+        host.addResident();
+        return world.network().inbox(address, api, new PerLife<>(engine, this, factory)::value);
     }
 
     @Override
@@ -186,9 +229,14 @@ public final class SimNode implements Node {
         return crashes;
     }
 
-    void crash() {
+    void goDown() {
         crashes++;
+        host.setDown(true);
         host.endLife();
+    }
+
+    void restart() {
+        host.setDown(false);
         onRestart.forEach(Runnable::run);
     }
 }

@@ -12,7 +12,4 @@ public interface Site {
     Requests requests();
 
     Database database(Host host, String schema);
-
-    /** Returns {@code name}, with a number if another task has it. */
-    String taskName(String name);
 }

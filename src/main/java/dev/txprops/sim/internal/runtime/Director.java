@@ -9,33 +9,32 @@ import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Between steps: checks the invariants, lists what could happen next, and carries out the scheduler's pick. */
+/** Between steps: checks the invariants, asks the scheduler to pick from the {@link Agenda}, and carries that out. */
 public final class Director {
-    /** The default schedule moves on after this many steps of one actor, so that a spinning one starves nobody. */
-    private static final int LONGEST_STREAK = 40;
 
     private final Engine engine;
     private final Scheduler scheduler;
     private final Recording trace;
-    private final List<Choice> risks = new ArrayList<>();
+    private final Timekeeper time;
+    private final Agenda agenda;
     private @Nullable Task running;
-    private @Nullable Task lastStrand;
-    private int streak;
-    private int faults;
-    private int lastTimer;
-    private int lastDeviation;
-    private int lastEnabled;
 
-    public Director(Engine engine, Scheduler scheduler) {
+    private int faults;
+
+    private int lastDeviation;
+
+    public Director(Engine engine) {
         this.engine = engine;
-        this.scheduler = scheduler;
+        this.scheduler = engine.scheduler;
         this.trace = engine.trace;
+        this.time = new Timekeeper(engine);
+        this.agenda = new Agenda(engine, time);
+        engine.addEvents(time);
+        engine.show(this::addActors);
     }
 
     /**
@@ -44,7 +43,7 @@ public final class Director {
      * @throws Inconclusive if the scenario has a mistake
      */
     public Trace run() {
-        if (engine.tasks.isEmpty()) {
+        if (engine.tasks.isEmpty() && !engine.timers().any()) {
             throw new Inconclusive("the scenario has no actors, so nothing would run; add one with World.actor");
         }
         engine.invariants().requireSome();
@@ -95,7 +94,8 @@ public final class Director {
             return false;
         }
         boolean draining = steps >= engine.rules().stepLimit() / 2;
-        List<Choice> enabled = enabled(draining);
+        List<Choice> enabled =
+                agenda.choices(draining, !draining && faults < engine.rules().maxFaults());
         Choice choice = draining ? enabled.get(0) : scheduler.pick(enabled);
         if (choice == null) {
             recordOptions(enabled);
@@ -106,135 +106,96 @@ public final class Director {
             return false;
         }
         if (!choice.equals(enabled.get(0))) {
-            lastDeviation = steps + 1;
+            lastDeviation = trace.schedule.size() + 1;
         }
         take(choice);
         return true;
     }
 
     private void closeStep() {
-        if (!trace.entries.isEmpty()) {
+        if (!trace.schedule.isEmpty()) {
             scheduler.took(engine.accesses.footprint());
         }
-
+        if (!trace.entries.isEmpty()) {
+            trace.last().changes |= engine.accesses.changes;
+        }
         if (engine.isDetailed()) {
             State state = Inspectable.stateOf(engine.inspectables);
             if (trace.entries.isEmpty()) {
                 trace.start = state;
             } else {
-                trace.entries.get(trace.entries.size() - 1).state = state;
+                trace.last().state = state;
             }
         }
         if (trace.violation == null) {
-            trace.violation = engine.invariants().afterStep(engine.accesses.changes);
+            trace.violation = engine.invariants().afterStep();
         }
     }
 
-    private List<Choice> enabled(boolean draining) {
-        List<Choice> enabled = new ArrayList<>(lastEnabled + 2);
-        risks.clear();
-        boolean mayFail = !draining && faults < engine.rules().maxFaults();
-        Task preferred = null;
-        int preferredAt = 0;
-        int bestRank = Integer.MAX_VALUE;
-        boolean onlyStragglers = true;
+    private void addActors(State state) {
         for (Task task : engine.tasks) {
-            Operation operation = task.offer();
-            if (operation != null && operation.possible.getAsBoolean()) {
-                enabled.add(task.step);
-                onlyStragglers &= task.straggling;
-                if (rank(task) < bestRank) {
-                    bestRank = rank(task);
-                    preferred = task;
-                    preferredAt = enabled.size() - 1;
-                }
-                for (int i = 0; mayFail && i < operation.faults.size(); i++) {
-                    risks.add(operation.risk(task, i));
-                }
-            }
+            Step next = task.canMove() ? entry(task.step, task).toStep() : null;
+            state.actors()
+                    .add(new State.Actor(task.name(), task.lane(), task.host().name(), next));
         }
-        // Real time passes under a spinning actor, so a fair schedule lets it.
-        boolean timeIsDue = draining && trace.entries.size() - lastTimer > 2 * LONGEST_STREAK;
-        if (preferred == null || (timeIsDue && engine.timers().any())) {
-            enabled.add(0, engine.timers().any() ? Choice.TIMER : Choice.FINISH);
-        } else {
-            enabled.add(0, enabled.remove(preferredAt));
-        }
-        if (preferred != null && onlyStragglers && !draining && engine.timers().any()) {
-            enabled.add(Choice.TIMER);
-        }
-        if (mayFail) {
-            enabled.addAll(risks);
-            engine.events.forEach(source -> source.offerFaults(enabled));
-            if (!onlyStragglers) {
-                engine.timers().addPauses(enabled);
-            }
-        }
-        lastEnabled = enabled.size();
-        return enabled;
-    }
-
-    private int rank(Task task) {
-        return task.strand() == lastStrand && streak < LONGEST_STREAK ? -1 : task.strand().lastStep;
     }
 
     private void take(Choice choice) {
         engine.accesses.beginStep();
         trace.schedule.add(choice);
-        trace.entries.add(entry(choice));
         faults += choice.isFault() ? 1 : 0;
-        Events.Event event = event(choice);
-        if (event != null) {
+        if (choice.move().isTheWorlds()) {
+            Events.Event event = event(choice);
+            trace.entries.add(entry(choice, event));
             event.action().run();
             return;
         }
         Task task = task(choice);
-        streak = task.strand() == lastStrand ? streak + 1 : 1;
-        lastStrand = task.strand();
-        task.strand().lastStep = trace.entries.size();
-        task.chosen = choice.move();
-        task.straggling = false;
+        if (choice.move() == Move.START) {
+            engine.note(() -> task.lane() + " starts");
+        } else {
+            trace.entries.add(entry(choice, task));
+            agenda.stepped(task);
+            time.stepped(task);
+            task.chosen = choice.move();
+            task.straggling = false;
+        }
         task.host().activate();
         engine.wake(task);
     }
 
-    private Entry entry(Choice choice) {
-        Events.Event event = event(choice);
-        if (event != null) {
-            return new Entry(choice, event.lane(), new Operation(event.kind(), "", event::text));
-        }
-        Task task = task(choice);
+    private static Entry entry(Choice choice, Task task) {
         return new Entry(choice, task.lane(), Objects.requireNonNull(task.offer()));
     }
 
-    /** Null for a step that a task takes. */
-    private Events.@Nullable Event event(Choice choice) {
+    private static Entry entry(Choice choice, Events.Event event) {
+        return new Entry(choice, event.lane(), new Operation(event.kind(), "", event::text));
+    }
+
+    private Events.Event event(Choice choice) {
+        for (Events source : engine.events) {
+            Events.Event event = source.event(choice);
+            if (event != null) {
+                return event;
+            }
+        }
+        throw new IllegalArgumentException("not enabled: " + choice);
+    }
+
+    private String describe(Choice choice) {
         return switch (choice.move()) {
-            case STEP -> null;
-            case FINISH -> new Events.Event("", Step.Kind.TIME, "the run ends", () -> {});
-            case TIMER, PAUSE ->
-                new Events.Event(
-                        "",
-                        Step.Kind.TIME,
-                        engine.timers().describe(engine.timers().timer(choice)),
-                        () -> {
-                            lastTimer = trace.entries.size();
-                            engine.accesses.changeEverything();
-                            engine.timers().advanceTo(engine.timers().timer(choice));
-                        });
+            case FINISH -> "the run ends";
+            case START -> task(choice).lane() + " starts";
             default ->
-                engine.events.stream()
-                        .map(source -> source.event(choice))
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
+                (choice.move().isTheWorlds() ? entry(choice, event(choice)) : entry(choice, task(choice)))
+                        .toStep()
+                        .summary();
         };
     }
 
     private void recordOptions(List<Choice> enabled) {
         if (engine.isDetailed()) {
-            enabled.forEach(choice -> trace.options.add(
-                    new Trace.Option(choice, entry(choice).toStep().summary())));
+            enabled.forEach(choice -> trace.options.add(new Trace.Option(choice, describe(choice))));
         }
     }
 
@@ -244,16 +205,12 @@ public final class Director {
                     "A run went past step %d, half the step limit, after which no fault strikes and the schedule is fixed. To search all of it, raise the limit with withStepLimit."
                             .formatted(engine.rules().stepLimit() / 2));
         }
-        List<String> waits = new ArrayList<>();
-        for (Task task : engine.tasks) {
-            Supplier<String> obstacle = task.obstacle();
-            if (obstacle != null) {
-                String onBehalf = task.strand() == task
-                        ? ""
-                        : ", serving " + task.strand().lane() + ",";
-                waits.add("deadlock: " + task.lane() + onBehalf + " waits for " + obstacle.get());
-            }
+        if (engine.timers().any()) {
+            engine.remark(
+                    "A periodic task was stopped a few rounds after all other work had ended, so its later rounds were not checked.");
         }
+        List<String> waits =
+                engine.waits().stream().map(wait -> "deadlock: " + wait).toList();
         trace.violation = waits.isEmpty()
                 ? engine.invariants().atTheEnd()
                 : engine.invariants().neverEnding(waits, 0);
@@ -266,13 +223,13 @@ public final class Director {
                     "a run passed the step limit of %d without ending or repeating itself. Its last step was \"%s\". If the work is really that long, raise the limit with withStepLimit to twice the longest run, as faults stop at half of it."
                             .formatted(
                                     engine.rules().stepLimit(),
-                                    trace.entries
-                                            .get(trace.entries.size() - 1)
-                                            .toStep()
-                                            .summary()));
+                                    trace.last().toStep().summary()));
         }
+        int starts = (int) trace.schedule.stream()
+                .filter(choice -> !choice.move().isStep())
+                .count();
         trace.schedule
-                .subList(Math.max(lastDeviation, trace.entries.size()), trace.schedule.size())
+                .subList(Math.max(lastDeviation, trace.entries.size() + starts), trace.schedule.size())
                 .clear();
         trace.violation = engine.invariants()
                 .neverEnding(List.of("endless retrying, with no more faults and a fair schedule"), loopLength);

@@ -5,35 +5,53 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Tells a run that goes round in circles from one that is merely long. */
 final class EndlessLoop {
+    /** A reading of the clock, as a number or as a date. It differs in each turn of a loop that does nothing new. */
+    private static final Pattern TIME = Pattern.compile("\\d{9,}|\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+");
+
     private EndlessLoop() {}
+
+    /** The different steps among the last {@code window}; none unless the window before had just the same. */
+    static Set<String> turn(List<Entry> entries, int window) {
+        int size = entries.size();
+        Set<String> last = deeds(entries.subList(size - window, size));
+        return last.equals(deeds(entries.subList(size - 2 * window, size - window))) ? last : Set.of();
+    }
+
+    private static Set<String> deeds(List<Entry> entries) {
+        return entries.stream().map(EndlessLoop::deed).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** How long a wait lasts depends on the other sleepers, so all waits count as the same step. */
+    private static String deed(Entry entry) {
+        Step step = entry.toStep();
+        return step.kind() == Step.Kind.TIME ? "" : TIME.matcher(step.summary()).replaceAll("");
+    }
 
     /**
      * If the last quarter of the run did only what the quarter before had done, cuts {@code entries} down to the way
      * into the loop and one turn of it, and returns the length of that turn. Otherwise returns 0.
      */
     static int keepOneTurn(List<Entry> entries) {
-        // How long a wait lasts depends on the other sleepers, so all waits count as the same step.
-        List<String> steps = entries.stream()
-                .map(Entry::toStep)
-                .map(step -> step.kind() == Step.Kind.TIME ? "" : step.summary())
-                .toList();
-        int size = steps.size();
-        Set<String> loop = new HashSet<>(steps.subList(size - size / 4, size));
-        if (!loop.equals(new HashSet<>(steps.subList(size - size / 2, size - size / 4)))) {
+        int size = entries.size();
+        Set<String> loop = turn(entries, size / 4);
+        if (loop.isEmpty()) {
             return 0;
         }
         int start = size;
         while (start > 0
-                && loop.contains(steps.get(start - 1))
-                && !entries.get(start - 1).choice.isFault()) {
+                && loop.contains(deed(entries.get(start - 1)))
+                && !entries.get(start - 1).choice.isFault()
+                && !entries.get(start - 1).choice.move().endsFault()) {
             start--;
         }
         List<Entry> turn = new ArrayList<>();
         for (int i = start; i < size; i++) {
-            if (loop.remove(steps.get(i))) {
+            if (loop.remove(deed(entries.get(i)))) {
                 turn.add(entries.get(i));
             }
         }

@@ -3,8 +3,10 @@ package dev.txprops.sim.internal.runtime;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.Killed;
+import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Rules;
+import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
@@ -13,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -23,7 +26,8 @@ public final class Engine {
     /** A killed task that tries this many more operations is catching {@link Killed} in a loop. */
     private static final int MOST_KILLS = 200;
 
-    private record Running(Engine engine, Task task) {}
+    /** What a thread does. The one that wires the world has no task. */
+    private record Running(Engine engine, @Nullable Task task) {}
 
     private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
 
@@ -33,14 +37,17 @@ public final class Engine {
     final List<Events> events = new ArrayList<>();
     final List<Inspectable> inspectables = new ArrayList<>();
     final Fibers fibers;
+    final Scheduler scheduler;
 
     private final Rules rules;
     private final boolean detailed;
     private final Consumer<Inconclusive> onTrespass;
-    private final Timers timers = new Timers();
+    private final Timers timers = new Timers(this);
+    private final Names names = new Names();
+    private final Starts starts = new Starts(accesses, trace.sensitiveStarts);
     private final Invariants invariants = new Invariants(this);
     private final EscapedExceptions exceptions = new EscapedExceptions(this);
-    private final Thread wiringThread = Thread.currentThread();
+
     private final Deque<Task> ready = new ArrayDeque<>();
     private boolean observing;
     private boolean started;
@@ -48,11 +55,30 @@ public final class Engine {
     private volatile @Nullable RuntimeException mistake;
 
     /** {@code onTrespass} hears of a foreign thread, which may well turn up after this run has ended. */
-    public Engine(Rules rules, boolean detailed, Fibers fibers, Consumer<Inconclusive> onTrespass) {
+    public Engine(
+            Rules rules, Scheduler scheduler, boolean detailed, Fibers fibers, Consumer<Inconclusive> onTrespass) {
         this.rules = rules;
+        this.scheduler = scheduler;
         this.detailed = detailed;
         this.fibers = fibers;
         this.onTrespass = onTrespass;
+    }
+
+    /** The run that this thread works for, as an actor, an invariant or the wiring; null on any other thread. */
+    public static @Nullable Engine current() {
+        Running running = RUNNING.get();
+        return running == null ? null : running.engine;
+    }
+
+    /** Makes this thread the one that wires and runs the world, for the length of {@code work}. */
+    public void occupy(Runnable work) {
+        Running outer = RUNNING.get();
+        RUNNING.set(new Running(this, null));
+        try {
+            work.run();
+        } finally {
+            RUNNING.set(outer);
+        }
     }
 
     public Rules rules() {
@@ -66,6 +92,10 @@ public final class Engine {
 
     public Timers timers() {
         return timers;
+    }
+
+    public Names names() {
+        return names;
     }
 
     public Invariants invariants() {
@@ -139,6 +169,11 @@ public final class Engine {
         }
     }
 
+    /** Whether the code that runs now works for a background pass. */
+    public boolean isInPass() {
+        return accesses.pass != null;
+    }
+
     public boolean isObserving() {
         return observing;
     }
@@ -147,16 +182,20 @@ public final class Engine {
     public @Nullable Task task() {
         Running running = RUNNING.get();
         if (running == null || running.engine != this) {
-            if (Thread.currentThread() != wiringThread) {
-                throw trespass(running);
-            }
-            return null;
+            throw trespass(running);
         }
-        if (observing) {
+        if (observing || running.task == null) {
             return null;
         }
         throwIfKilled(running.task);
         return running.task;
+    }
+
+    /** As {@link #task}, for what any thread may do, and after a crash too. */
+    @Nullable
+    Task running() {
+        Running running = RUNNING.get();
+        return running == null || running.engine != this || observing ? null : running.task;
     }
 
     /** As {@link #task}, for what only an actor may do. */
@@ -173,8 +212,8 @@ public final class Engine {
 
     /** Whether the code that runs now belongs to a life that has ended. */
     public boolean isUnwinding() {
-        Running running = RUNNING.get();
-        return !observing && running != null && running.task.isKilled();
+        Task task = running();
+        return task != null && task.isKilled();
     }
 
     private Inconclusive trespass(@Nullable Running trespasser) {
@@ -233,6 +272,23 @@ public final class Engine {
         wake(task);
     }
 
+    /** Adds an actor, which begins at once unless the scheduler holds it back. */
+    public void launch(Task task) {
+        task.launched = true;
+        task.host().activate();
+        tasks.add(task);
+        if (scheduler.startsLate(task.name())) {
+            trace.lateStarts.add(new Choice(task.name(), Move.START));
+        } else {
+            wake(task);
+        }
+    }
+
+    /** Who waits for what, a line each. */
+    List<String> waits() {
+        return tasks.stream().map(Task::describeWait).flatMap(Optional::stream).toList();
+    }
+
     /** Adds a task that begins when the scheduler picks {@code arrival}. */
     public void post(Task task, Operation arrival) {
         task.offer(arrival);
@@ -255,13 +311,20 @@ public final class Engine {
     }
 
     public void result(Supplier<String> result) {
-        trace.entries.get(trace.entries.size() - 1).result(result);
+        trace.last().result(result);
+    }
+
+    /** Marks the current step as part of a database transaction of several steps. */
+    public void inTransaction() {
+        trace.last().inTransaction = true;
     }
 
     /** Tells what else happened in the current step. */
     public void note(Supplier<String> note) {
-        if (!trace.entries.isEmpty() && !over) {
-            trace.entries.get(trace.entries.size() - 1).note(note);
+        if (trace.entries.isEmpty()) {
+            trace.prelude.add(note);
+        } else if (!over) {
+            trace.last().note(note);
         }
     }
 
@@ -287,12 +350,20 @@ public final class Engine {
     /** Takes the next task that must run before the current step ends. */
     @Nullable
     Task nextReady() {
+        starts.end();
         Task task = ready.poll();
+        accesses.pass = task == null ? null : task.strand().pass;
         if (task != null) {
             task.become(Task.State.RUNNING);
             task.host().memory().write();
+            if (accesses.pass != null) {
+                task.host().memory().read();
+            }
             if (!task.hasBegun()) {
                 task.begin(fibers.create(() -> execute(task)));
+                if (task.launched) {
+                    starts.begin(task);
+                }
             }
         }
         return task;

@@ -15,6 +15,10 @@ final class Entry {
     private Supplier<String> result = () -> "";
     private List<Supplier<String>> notes = List.of();
     State state = State.UNKNOWN;
+    boolean inTransaction;
+
+    /** The resources that it changed. */
+    long changes;
 
     Entry(Choice choice, String lane, Operation operation) {
         this.choice = choice;
@@ -45,6 +49,7 @@ final class Entry {
                 notes.stream().map(Supplier::get).toList(),
                 origin == null ? "" : Frames.method(origin),
                 origin == null ? "" : origin.getFileName() + ":" + origin.getLineNumber(),
-                state);
+                state,
+                inTransaction);
     }
 }

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Decides what an exception that escapes from a task means: a fault's doing, a counterexample, or no verdict. */
 public final class EscapedExceptions {
@@ -32,14 +33,13 @@ public final class EscapedExceptions {
     }
 
     public boolean comesFromFault(Throwable thrown) {
-        return Frames.causes(thrown).stream()
-                .anyMatch(link -> link instanceof OutcomeUnknown || injected.contains(link));
+        return upToAnAssertion(thrown).anyMatch(link -> link instanceof OutcomeUnknown || injected.contains(link));
     }
 
     void judge(Task task, Throwable thrown) {
         if (thrown instanceof Inconclusive explained) {
             engine.giveUp(explained);
-        } else if (Frames.causes(thrown).stream().anyMatch(EscapedExceptions::givesNoVerdict)) {
+        } else if (upToAnAssertion(thrown).anyMatch(EscapedExceptions::givesNoVerdict)) {
             engine.giveUp(new Inconclusive(task.lane() + " threw " + String.join("\n", Frames.describe(thrown))));
         } else if (comesFromFault(thrown)) {
             String type = thrown.getClass().getSimpleName();
@@ -53,6 +53,11 @@ public final class EscapedExceptions {
             details.set(0, task.lane() + " threw " + details.get(0));
             engine.trace.violation = new Violation(Violation.NO_EXCEPTION, details, 0);
         }
+    }
+
+    /** An assertion is the user's own verdict, whatever caused it. */
+    private static Stream<Throwable> upToAnAssertion(Throwable thrown) {
+        return Frames.causes(thrown).stream().takeWhile(link -> !(link instanceof AssertionError));
     }
 
     /** A missing class, or a missing feature of the driver, says nothing about the protocol. */

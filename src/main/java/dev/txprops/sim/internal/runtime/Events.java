@@ -13,6 +13,9 @@ public interface Events {
     /** Adds the faults that could strike now. */
     void offerFaults(List<Choice> choices);
 
+    /** Adds the ends of the faults that still last. */
+    default void offerEnds(List<Choice> choices) {}
+
     /** Returns what {@code choice} stands for; null if it is not one of this source's. */
     @Nullable
     Event event(Choice choice);

@@ -19,7 +19,12 @@ public final class Frames {
             "sun.",
             "com.sun.",
             "org.springframework.",
-            "org.sqlite.");
+            "org.sqlite.",
+            "dev.txprops.redis.",
+            "redis.clients.",
+            "io.lettuce.",
+            "reactor.",
+            "org.apache.commons.pool2.");
 
     private Frames() {}
 
@@ -40,7 +45,9 @@ public final class Frames {
 
     /** Borrower.tryAdd, also for a lambda inside that method. */
     public static String method(StackTraceElement frame) {
-        String type = frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1);
+        String type = frame.getClassName()
+                .substring(frame.getClassName().lastIndexOf('.') + 1)
+                .replaceAll("\\$\\d+(?![\\w])", "");
         return type + "." + frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
     }
 

@@ -10,14 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A node as its tasks, its stores and the network see it. */
 public final class Host {
-    private final Engine engine;
+    final Engine engine;
     private final String name;
     private final Resource memory;
     private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
     private final List<Runnable> onCrash = new ArrayList<>();
-    private final List<Task> idlePasses = new ArrayList<>();
+
     private boolean active;
-    private int version;
+    private boolean down;
+    private int residents;
 
     public Host(Engine engine, String name) {
         this.engine = engine;
@@ -57,35 +58,41 @@ public final class Host {
         active = true;
     }
 
+    /** Counts an actor, a service or a pass that lives here. Two of them can share plain variables. */
+    public void addResident() {
+        residents++;
+    }
+
+    boolean isShared() {
+        return residents > 1;
+    }
+
+    /** Whether it is in an outage. */
+    public boolean isDown() {
+        return down;
+    }
+
+    public void setDown(boolean down) {
+        this.down = down;
+        memory.write();
+    }
+
     /** Ends the current life: its tasks unwind, and what it held is wiped. */
     public void endLife() {
         active = false;
-        idlePasses.clear();
         memory.change();
-        // A message in flight has not begun, and belongs to no life.
+        // A message in flight belongs to no life.
         List<Task> living = engine.tasks.stream()
-                .filter(task -> task.host() == this && task.hasBegun())
+                .filter(task -> task.host() == this && !task.isInFlight())
                 .toList();
         living.forEach(engine::kill);
         living.forEach(task -> task.onCrash.run());
         onCrash.forEach(Runnable::run);
     }
 
-    /** Grows with each {@link #stateChanged}. */
-    public int version() {
-        return version;
-    }
-
-    public void idleUntilChanged(Task pass) {
-        idlePasses.add(pass);
-        engine.suspend(pass, null);
-    }
-
-    /** Wakes the idle passes: a commit changed this node's data, or one of its tasks ended. */
+    /** Wakes the passes that ran code here, since this node's data or memory may have changed. */
     public void stateChanged() {
-        version++;
         memory.write();
-        idlePasses.forEach(engine::wake);
-        idlePasses.clear();
+        memory.signal.watchers.forEach(pass -> pass.memoryUsed(this, engine.accesses.pass));
     }
 }

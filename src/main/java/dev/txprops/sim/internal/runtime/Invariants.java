@@ -2,7 +2,6 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.model.Footprint;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -14,24 +13,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The claims about a run, and when each is due to be checked. */
+/** The claims about a run. None is ever skipped, since any may read a plain variable that no handle knows of. */
 public final class Invariants {
-    private static final class Claim {
-        final String name;
-        final Block check;
-
-        /** What it read last time; 0 if it has not run, or read no handle. */
-        long reads;
-
-        Claim(String name, Block check) {
-            this.name = name;
-            this.check = check;
-        }
-
-        boolean isDue(long changes) {
-            return reads == 0 || (reads & changes) != 0;
-        }
-    }
+    private record Claim(String name, Block check) {}
 
     private final Engine engine;
     private final Set<String> names = new LinkedHashSet<>();
@@ -87,21 +71,25 @@ public final class Invariants {
     }
 
     @Nullable
-    Violation afterStep(long changes) {
-        firstBroken(sometimes, changes);
-        return firstBroken(always, changes);
+    Violation afterStep() {
+        firstBroken(sometimes);
+        return firstBroken(always);
     }
 
-    /** Also looks once more at every {@code always}, in case one read a plain variable beside its handles. */
     @Nullable
     Violation atTheEnd() {
-        Violation broken = firstBroken(always, Footprint.EVERYTHING);
-        return broken != null ? broken : firstBroken(eventually, Footprint.EVERYTHING);
+        return firstBroken(eventually);
+    }
+
+    boolean couldEndNow() {
+        boolean met = atTheEnd() == null;
+        engine.trace.evidence = 0;
+        return met;
     }
 
     /** Blames a run that cannot end on the first {@code eventually} that is left unmet. */
     Violation neverEnding(List<String> why, int loopLength) {
-        Violation unmet = firstBroken(eventually, Footprint.EVERYTHING);
+        Violation unmet = firstBroken(eventually);
         return unmet == null
                 ? new Violation(Violation.EVERY_ACTOR_ENDS, why, loopLength)
                 : new Violation(
@@ -110,21 +98,20 @@ public final class Invariants {
                         loopLength);
     }
 
-    private @Nullable Violation firstBroken(List<Claim> claims, long changes) {
+    private @Nullable Violation firstBroken(List<Claim> claims) {
         for (Claim claim : claims) {
-            if (claim.isDue(changes)) {
-                engine.accesses.reads = 0;
-                try {
-                    claim.check.run();
-                } catch (AssertionError broken) {
-                    String values = Objects.requireNonNullElse(broken.getMessage(), broken.toString());
-                    return new Violation(claim.name, values.strip().lines().toList(), 0);
-                } catch (Exception | LinkageError failure) {
-                    throw engine.mistake(
-                            "the check \"" + claim.name + "\" itself failed, which is not the same as being false: "
-                                    + String.join("\n", Frames.describe(failure)));
-                }
-                claim.reads = engine.accesses.reads;
+
+            engine.accesses.reads = 0;
+            try {
+                claim.check.run();
+            } catch (AssertionError broken) {
+                engine.trace.evidence = engine.accesses.reads;
+                String values = Objects.requireNonNullElse(broken.getMessage(), broken.toString());
+                return new Violation(claim.name, values.strip().lines().toList(), 0);
+            } catch (Exception | LinkageError | VirtualMachineError failure) {
+                throw engine.mistake(
+                        "the check \"" + claim.name + "\" itself failed, which is not the same as being false: "
+                                + String.join("\n", Frames.describe(failure)));
             }
         }
         return null;

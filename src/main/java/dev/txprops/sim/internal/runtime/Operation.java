@@ -45,13 +45,15 @@ public final class Operation {
         return kind;
     }
 
-    /** The choice of one of the {@link #faults}. It is made once, and offered at each step for as long as the task waits. */
-    Choice risk(Task task, int index) {
-        if (risks.isEmpty()) {
+    /** Adds the choice of each fault. They are made once, and offered at each step for as long as the task waits. */
+    void addRisks(Task task, List<Choice> choices) {
+        if (risks.size() != faults.size()) {
             risks = new ArrayList<>(faults.size());
             faults.forEach(move -> risks.add(new Choice(task.name(), move)));
         }
-        return risks.get(index);
+        for (int i = 0; i < risks.size(); i++) {
+            choices.add(risks.get(i));
+        }
     }
 
     /** Holds the step back until {@code possible}; {@code obstacle} completes "waits for ...". */

@@ -14,6 +14,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The trace of a run, while it is being written. */
@@ -24,6 +27,15 @@ final class Recording implements Trace {
     final Set<String> remarks = new LinkedHashSet<>();
     final List<Choice> schedule = new ArrayList<>();
     final List<Option> options = new ArrayList<>();
+    final List<Supplier<String>> prelude = new ArrayList<>();
+    final Set<String> sensitiveStarts = new LinkedHashSet<>();
+
+    /** Of every actor that was held back, whether or not it got to start. */
+    final List<Choice> lateStarts = new ArrayList<>();
+
+    /** What the broken invariant read. */
+    long evidence;
+
     List<String> invariants = List.of();
     State start = State.UNKNOWN;
 
@@ -42,7 +54,30 @@ final class Recording implements Trace {
 
     @Override
     public List<Choice> schedule() {
-        return List.copyOf(schedule);
+        return Stream.concat(schedule.stream(), lateStarts.stream().filter(start -> !schedule.contains(start)))
+                .toList();
+    }
+
+    @Override
+    public List<String> prelude() {
+        return prelude.stream().map(Supplier::get).toList();
+    }
+
+    @Override
+    public List<Integer> evidence() {
+        return IntStream.range(0, entries.size())
+                .filter(i -> (entries.get(i).changes & evidence) != 0)
+                .mapToObj(i -> i + 1)
+                .toList();
+    }
+
+    @Override
+    public Set<String> sensitiveStarts() {
+        return Collections.unmodifiableSet(sensitiveStarts);
+    }
+
+    Entry last() {
+        return entries.get(entries.size() - 1);
     }
 
     @Override

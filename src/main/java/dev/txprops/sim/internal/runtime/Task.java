@@ -5,6 +5,7 @@ import dev.txprops.sim.internal.fiber.Fiber;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Task {
     /** Where a task stands. */
     enum State {
-        /** Made, and not yet part of the run. */
+        /** It has not started. */
         NEW,
         /** It runs before the current step ends. */
         READY,
@@ -47,6 +48,16 @@ public final class Task {
     int killsThrown;
 
     int lastStep;
+
+    /** Null unless it is a background pass. */
+    @Nullable
+    Pass pass;
+
+    /** Whether it may start at any time, as an actor may. */
+    boolean launched;
+
+    /** Whether it is a round of a periodic task, which need never be the last. */
+    boolean periodic;
 
     private final String name;
     private final String lane;
@@ -104,6 +115,10 @@ public final class Task {
         return this;
     }
 
+    public boolean isPass() {
+        return strand.pass != null;
+    }
+
     /** Whether its life, or the run, has ended, so that it can only unwind. */
     public boolean isKilled() {
         return killed;
@@ -128,15 +143,34 @@ public final class Task {
         return name + "/" + ++calls;
     }
 
-    /** Names a message that leaves this task and goes on as a strand of its own. */
+    /** Names a message or a job that leaves this task and goes on as a strand of its own. */
     public String nextMessage() {
-        return nextCall().replace('/', '.');
+        return host.engine.names().message(nextCall());
     }
 
-    /** What it waits for; null if nothing, or if it is a pass with nothing to do. */
-    @Nullable
-    Supplier<String> obstacle() {
-        return offer != null ? offer.obstacle : waitsFor;
+    /** Empty if it waits for nothing, or if it is a pass with nothing to do. */
+    Optional<String> describeWait() {
+        String onBehalf = strand == this ? "" : ", serving " + strand.lane + ",";
+        return Optional.ofNullable(offer != null ? offer.obstacle : waitsFor)
+                .map(obstacle -> lane + onBehalf + " waits for " + obstacle.get());
+    }
+
+    /** Marks it as a round of a periodic task. */
+    public Task periodic() {
+        periodic = true;
+        return this;
+    }
+
+    boolean isInFlight() {
+        return state == State.OFFERING && fiber == null;
+    }
+
+    boolean canMove() {
+        return offer != null && offer.possible.getAsBoolean();
+    }
+
+    boolean isHeldBack() {
+        return state == State.NEW;
     }
 
     boolean hasBegun() {

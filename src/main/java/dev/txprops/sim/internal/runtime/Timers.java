@@ -1,79 +1,132 @@
 package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Fault;
-import dev.txprops.sim.internal.model.Choice;
-import dev.txprops.sim.internal.model.Move;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Virtual time, in milliseconds, and what is due when. */
 public final class Timers {
-    /** {@code event} completes "300 ms pass: ...". */
-    public record Timer(String name, Host owner, long deadline, String event, Runnable action) {}
+    /**
+     * Something that is due.
+     *
+     * @param event completes "300 ms pass: ..."
+     * @param since when it was set
+     * @param periodic whether a run may end with it pending
+     */
+    public record Timer(
+            String name, Host owner, long since, long deadline, boolean periodic, String event, Runnable action) {}
 
     /** By name on a tie: the order in which two independent steps set their timers must not show. */
     private static final Comparator<Timer> ORDER =
             Comparator.comparingLong(Timer::deadline).thenComparing(Timer::name);
 
-    private final List<Timer> timers = new ArrayList<>();
+    /** Any longer delay counts as this one, which keeps sums of them from overflowing. */
+    private static final Duration LONGEST = Duration.ofDays(365_000_000);
+
+    /** The earliest first. */
+    final List<Timer> pending = new ArrayList<>();
+
+    /** Whether code on a node that may pause has read the clock, and so may have computed a deadline. */
+    boolean mayPauseLong;
+
+    /** The step in which the user's code, an invariant included, last read the clock; -1 if none has. */
+    int lastRead = -1;
+
+    private final Engine engine;
+    private final Resource clock;
     private long now;
 
+    Timers(Engine engine) {
+        this.engine = engine;
+        this.clock = engine.accesses.newResource();
+    }
+
+    /** The time, for a store's own bookkeeping. */
     public long now() {
         return now;
     }
 
+    /** The time, for the user's code. */
+    public long read() {
+        clock.read();
+        lastRead = engine.trace.entries.size();
+        Task reader = engine.running();
+        mayPauseLong |= reader == null
+                ? !engine.isObserving() && engine.trace.declaredFaults.contains(Fault.PAUSE)
+                : reader.host().allows(Fault.PAUSE);
+        return now;
+    }
+
     public Timer add(String name, Host owner, Duration delay, String event, Runnable action) {
-        Timer timer = new Timer(name, owner, now + Math.max(0, delay.toMillis()), event, action);
-        int found = Collections.binarySearch(timers, timer, ORDER);
-        timers.add(found < 0 ? -found - 1 : found + 1, timer);
+        return add(name, owner, delay, false, event, action);
+    }
+
+    public Timer add(String name, Host owner, Duration delay, boolean periodic, String event, Runnable action) {
+        if (named(name) != null || Stretch.named(name) != null) {
+            return add(name + "'", owner, delay, periodic, event, action);
+        }
+        clock.depend();
+        long millis = delay.isNegative() ? 0 : (delay.compareTo(LONGEST) > 0 ? LONGEST : delay).toMillis();
+        Timer timer = new Timer(name, owner, now, now + millis, periodic, event, action);
+        pending.add(-Collections.binarySearch(pending, timer, ORDER) - 1, timer);
         return timer;
+    }
+
+    public boolean any() {
+        return !pending.isEmpty();
     }
 
     public void cancel(@Nullable Timer timer) {
         if (timer != null) {
-            timers.remove(timer);
+            pending.remove(timer);
         }
     }
 
-    public boolean any() {
-        return !timers.isEmpty();
+    /** Wakes the passes that read the clock, as one node's reading has jumped. */
+    public void readingsChanged() {
+        clock.write();
+        clock.wakePasses();
     }
 
-    /** Offers one pause for each deadline, as a pause fires every timer up to its own. */
-    void addPauses(List<Choice> choices) {
-        long last = -1;
-        for (Timer timer : timers) {
-            if (timer.deadline > last && timer.owner.allows(Fault.PAUSE)) {
-                choices.add(new Choice(timer.name, Move.PAUSE));
-                last = timer.deadline;
+    boolean isWatchedByAPass() {
+        return !clock.signal.watchers.isEmpty();
+    }
+
+    @Nullable
+    Timer named(String name) {
+        for (Timer timer : pending) {
+            if (timer.name.equals(name)) {
+                return timer;
             }
         }
+        return null;
     }
 
-    Timer timer(Choice choice) {
-        return timers.stream()
-                .filter(timer -> choice.move() == Move.TIMER || timer.name.equals(choice.actor()))
-                .findFirst()
-                .orElseThrow();
+    /** What happens up to {@code time}, after a colon; empty if nothing does. */
+    String eventsUntil(long time) {
+        StringBuilder events = new StringBuilder();
+        for (int i = 0; i < pending.size() && pending.get(i).deadline <= time; i++) {
+            events.append(i == 0 ? ": " : "; ").append(pending.get(i).event);
+        }
+        return events.toString();
     }
 
-    String describe(Timer last) {
-        return (last.deadline - now) + " ms pass: "
-                + timers.stream()
-                        .filter(timer -> timer.deadline <= last.deadline)
-                        .map(Timer::event)
-                        .collect(Collectors.joining("; "));
-    }
-
-    void advanceTo(Timer last) {
-        now = last.deadline;
-        while (any() && timers.get(0).deadline <= now) {
-            timers.remove(0).action.run();
+    void advanceTo(long time) {
+        boolean moved = time > now;
+        now = time;
+        // Only those due now: an action may set a timer with no delay.
+        for (Timer timer :
+                pending.stream().takeWhile(due -> due.deadline <= time).toList()) {
+            if (pending.remove(timer)) {
+                timer.action.run();
+            }
+        }
+        if (moved) {
+            clock.wakePasses();
         }
     }
 }

@@ -2,16 +2,17 @@ package dev.txprops.sim.internal.runtime;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.function.LongSupplier;
 
 /** Virtual time as a {@code java.time.Clock}. */
 public final class VirtualClock extends java.time.Clock {
     private static final Instant START = Instant.parse("2000-01-01T00:00:00Z");
 
-    private final Engine engine;
+    private final LongSupplier millis;
     private final ZoneId zone;
 
-    public VirtualClock(Engine engine, ZoneId zone) {
-        this.engine = engine;
+    public VirtualClock(LongSupplier millis, ZoneId zone) {
+        this.millis = millis;
         this.zone = zone;
     }
 
@@ -22,11 +23,11 @@ public final class VirtualClock extends java.time.Clock {
 
     @Override
     public java.time.Clock withZone(ZoneId zone) {
-        return new VirtualClock(engine, zone);
+        return new VirtualClock(millis, zone);
     }
 
     @Override
     public Instant instant() {
-        return START.plusMillis(engine.timers().now());
+        return START.plusMillis(millis.getAsLong());
     }
 }

@@ -1,0 +1,71 @@
+package dev.txprops.sim.internal.node;
+
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.runtime.Events;
+import dev.txprops.sim.internal.runtime.Host;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Offers the faults that strike a whole node: a crash, an outage and a skewed clock. */
+public final class NodeFaults implements Events {
+    private final Map<String, SimNode> nodes = new LinkedHashMap<>();
+
+    public void add(SimNode node) {
+        nodes.put(node.name(), node);
+    }
+
+    @Override
+    public void offerFaults(List<Choice> choices) {
+        for (SimNode node : nodes.values()) {
+            Host host = node.host;
+            if (host.isActive() && host.allows(Fault.CRASH)) {
+                choices.add(node.crash);
+            }
+            // An idle node's outage matters too, since somebody may call it later.
+            if (!host.isDown() && host.allows(Fault.OUTAGE)) {
+                choices.add(node.outage);
+            }
+            node.clock.offerSkews(choices);
+        }
+    }
+
+    @Override
+    public void offerEnds(List<Choice> choices) {
+        for (SimNode node : nodes.values()) {
+            if (node.host.isDown()) {
+                choices.add(new Choice(node.name(), Move.RESTART));
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Event event(Choice choice) {
+        if (choice.move() == Move.SKEW) {
+            return nodes.values().stream()
+                    .map(node -> node.clock.skew(choice))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+        }
+        SimNode node = nodes.get(choice.actor());
+        if (node == null) {
+            return null;
+        }
+        return switch (choice.move()) {
+            case CRASH ->
+                new Event(node.name(), Step.Kind.CRASH, "crashes and restarts", () -> {
+                    node.goDown();
+                    node.restart();
+                });
+            case OUTAGE -> new Event(node.name(), Step.Kind.CRASH, "crashes and stays down", node::goDown);
+            case RESTART -> new Event(node.name(), Step.Kind.RESTART, "restarts", node::restart);
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,114 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists what could happen next: the default choice, then the other ordinary ones, then the faults. */
+final class Agenda {
+    /** The default schedule moves on after this many steps of one actor, so that a spinning one starves nobody. */
+    private static final int LONGEST_STREAK = 40;
+
+    private final Engine engine;
+    private final Timekeeper time;
+    private final List<Choice> risks = new ArrayList<>();
+    private final List<Choice> ends = new ArrayList<>();
+    private @Nullable Task lastStrand;
+    private int streak;
+    private int lastStepWithoutLastingFault;
+    private int lastSize;
+
+    Agenda(Engine engine, Timekeeper time) {
+        this.engine = engine;
+        this.time = time;
+    }
+
+    /** Hears of a task's step. */
+    void stepped(Task task) {
+        streak = task.strand() == lastStrand ? streak + 1 : 1;
+        lastStrand = task.strand();
+        lastStrand.lastStep = engine.trace.entries.size();
+    }
+
+    /** While {@code draining}, only the default choice will be taken, and it is fair. */
+    List<Choice> choices(boolean draining, boolean mayFail) {
+        if (time.mustSkip()) {
+            return List.of(Choice.TIMER);
+        }
+        List<Choice> choices = new ArrayList<>(lastSize + 2);
+        risks.clear();
+        int preferred = -1;
+        int bestRank = Integer.MAX_VALUE;
+        boolean urgent = false;
+        for (Task task : engine.tasks) {
+            if (task.isHeldBack() || task.canMove()) {
+                choices.add(task.isHeldBack() ? new Choice(task.name(), Move.START) : task.step);
+                urgent |= !task.straggling;
+                int rank = rank(task);
+                if (rank < bestRank) {
+                    bestRank = rank;
+                    preferred = choices.size() - 1;
+                }
+                Operation offer = task.offer();
+                if (mayFail && offer != null) {
+                    offer.addRisks(task, risks);
+                }
+            }
+        }
+        if (preferred > 0) {
+            choices.add(0, choices.remove(preferred));
+        }
+        addEnds(choices, draining, bestRank == Integer.MIN_VALUE);
+        addTime(choices, draining, urgent);
+        if (mayFail) {
+            choices.addAll(risks);
+            for (Events source : engine.events) {
+                // With nobody to hold up, a pause would only be time passing.
+                if (source != time || urgent) {
+                    source.offerFaults(choices);
+                }
+            }
+        }
+        lastSize = choices.size();
+        return choices;
+    }
+
+    private int rank(Task task) {
+        if (task.isHeldBack()) {
+            return Integer.MIN_VALUE;
+        }
+        return task.strand() == lastStrand && streak < LONGEST_STREAK ? -1 : task.strand().lastStep;
+    }
+
+    private void addEnds(List<Choice> choices, boolean draining, boolean startIsFirst) {
+        ends.clear();
+        for (Events source : engine.events) {
+            source.offerEnds(ends);
+        }
+        int steps = engine.trace.entries.size();
+        if (ends.isEmpty()) {
+            lastStepWithoutLastingFault = steps;
+        } else {
+            boolean overdue = draining || steps - lastStepWithoutLastingFault > LONGEST_STREAK;
+            choices.addAll(overdue && !startIsFirst ? 0 : choices.size(), ends);
+        }
+    }
+
+    private void addTime(List<Choice> choices, boolean draining, boolean urgent) {
+        if (choices.isEmpty()) {
+            choices.add(time.isWorthWaiting() ? Choice.TIMER : Choice.FINISH);
+        } else if (draining) {
+            // Real time passes under a spinning actor, so a fair schedule lets it.
+            if (ends.isEmpty() && engine.timers().any() && time.stepsSinceTimePassed() > 2 * LONGEST_STREAK) {
+                choices.add(0, Choice.TIMER);
+            }
+        } else if (!urgent) {
+            if (engine.timers().any()) {
+                choices.add(Choice.TIMER);
+            }
+            time.offerWaits(choices);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.txprops.sim.internal.runtime;
+
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when virtual time may pass, and how far it then jumps. */
+final class Timekeeper implements Events {
+    /** In one run. Nothing else would stop them from following each other. */
+    private static final int MOST_WAITS = 2;
+
+    /** Once only periodic tasks are left and nothing waits for them, they get this many rounds between them. */
+    private static final int LAST_ROUNDS = 12;
+
+    private final Engine engine;
+    private final Timers timers;
+    private final LongWait longWait;
+    private int waits;
+    private int lastRounds;
+    private int lastStep;
+
+    /** The next jump for passes that watch the clock when nothing else is left. */
+    private int idleJumps;
+
+    Timekeeper(Engine engine) {
+        this.engine = engine;
+        this.timers = engine.timers();
+        this.longWait = new LongWait(engine);
+    }
+
+    /** Hears of a task's step. */
+    void stepped(Task task) {
+        lastRounds = task.strand().periodic ? lastRounds : 0;
+    }
+
+    int stepsSinceTimePassed() {
+        return engine.trace.entries.size() - lastStep;
+    }
+
+    /** Whether the next step must be the {@link Choice#TIMER} that cuts a long wait short. */
+    boolean mustSkip() {
+        return longWait.end() >= 0;
+    }
+
+    /** With no actor able to move: whether letting time pass could lead to anything more. */
+    boolean isWorthWaiting() {
+        return timersMatter() || (timers.isWatchedByAPass() && idleJumps < Stretch.ALL.size());
+    }
+
+    private boolean timersMatter() {
+        for (Timers.Timer timer : timers.pending) {
+            if (!timer.periodic()) {
+                return true;
+            }
+        }
+        return timers.any()
+                && (lastRounds < LAST_ROUNDS
+                        || !engine.waits().isEmpty()
+                        || !engine.invariants().couldEndNow());
+    }
+
+    /** Offers the stretches that end before the next timer, to a fault that lasts while no actor can move. */
+    void offerWaits(List<Choice> choices) {
+        if (timers.lastRead >= 0 && waits < MOST_WAITS) {
+            for (Stretch stretch : Stretch.ALL) {
+                if (!timers.any()
+                        || timers.now() + stretch.millis < timers.pending.get(0).deadline()) {
+                    choices.add(new Choice(stretch.choiceName, Move.WAIT));
+                }
+            }
+        }
+    }
+
+    /** Offers one pause for each deadline, as a pause fires every timer up to its own. */
+    @Override
+    public void offerFaults(List<Choice> choices) {
+        long last = -1;
+        for (Timers.Timer timer : timers.pending) {
+            if (timer.deadline() > last && timer.owner().allows(Fault.PAUSE)) {
+                choices.add(new Choice(timer.name(), Move.PAUSE));
+                last = timer.deadline();
+            }
+        }
+        if (timers.mayPauseLong) {
+            Stretch.ALL.forEach(stretch -> choices.add(new Choice(stretch.choiceName, Move.PAUSE)));
+        }
+    }
+
+    @Override
+    public @Nullable Event event(Choice choice) {
+        if (choice.move() == Move.TIMER) {
+            if (mustSkip()) {
+                return jumpTo(longWait.end(), longWait::skipped);
+            }
+            return timers.any() && (!timers.isWatchedByAPass() || idleJumps == Stretch.ALL.size() || timersMatter())
+                    ? jumpTo(
+                            timers.pending.get(0).deadline(),
+                            () -> lastRounds =
+                                    timers.pending.stream().allMatch(Timers.Timer::periodic) ? lastRounds + 1 : 0)
+                    : jumpBy(Stretch.ALL.get(idleJumps), () -> idleJumps++);
+        }
+        if (choice.move() != Move.PAUSE && choice.move() != Move.WAIT) {
+            return null;
+        }
+        Stretch stretch = Stretch.named(choice.actor());
+        return stretch == null
+                ? jumpTo(Objects.requireNonNull(timers.named(choice.actor())).deadline(), () -> {})
+                : jumpBy(stretch, () -> waits += choice.move() == Move.WAIT ? 1 : 0);
+    }
+
+    private Event jumpTo(long time, Runnable bookkeeping) {
+        return jump(time, (time - timers.now()) + " ms pass", bookkeeping);
+    }
+
+    private Event jumpBy(Stretch stretch, Runnable bookkeeping) {
+        return jump(timers.now() + stretch.millis, stretch.words + " passes", bookkeeping);
+    }
+
+    private Event jump(long time, String words, Runnable bookkeeping) {
+        return new Event("", Step.Kind.TIME, words + timers.eventsUntil(time), () -> {
+            lastStep = engine.trace.entries.size();
+            bookkeeping.run();
+            engine.accesses.writeEverything();
+            timers.advanceTo(time);
+        });
+    }
+}
