@@ -7,6 +7,9 @@ public interface Progress {
     /** Hears how many generated runs are done. */
     default void reached(long runs) {}
 
+    /** Hears how many steps the smallest failure so far has, and how many runs shrinking has made. */
+    default void shrinking(int steps, long runs) {}
+
     /** Whether to generate no more runs. A failure that was found is still shrunk. */
     default boolean timeIsUp() {
         return cancelled();

@@ -52,6 +52,10 @@ public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean redu
             Progress progress,
             Predicate<Failure> wanted,
             boolean stopAtFirst) {
+        if (maxFaults > rules.maxFaults()) {
+            return new Exhaustive(maxSteps, rules.maxFaults(), maxRuns, reduced)
+                    .search(simulator, rules, workload, progress, wanted, stopAtFirst);
+        }
         // Past half the step limit a run no longer asks its scheduler.
         Rules bounded = rules.withMaxFaults(maxFaults).withStepLimit(Math.max(rules.stepLimit(), 2 * maxSteps + 4));
         SleepSets walk = new SleepSets(maxSteps, reduced);

@@ -12,8 +12,10 @@ import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.Trace;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs generated cases one at a time and keeps their tally. The suite and the command line both come through here. */
 public final class Sampler {
@@ -23,12 +25,15 @@ public final class Sampler {
 
     private final Simulator simulator;
     private final Subject subject;
+    private final Rehearsals rehearsals;
     private final Set<String> seen = new HashSet<>();
     private Tally tally = new Tally();
+    private @Nullable Trace last;
 
     public Sampler(Simulator simulator, Subject subject) {
         this.simulator = simulator;
         this.subject = subject;
+        this.rehearsals = new Rehearsals(simulator);
     }
 
     /**
@@ -37,6 +42,9 @@ public final class Sampler {
      * @throws Inconclusive if the scenario has a mistake
      */
     public Optional<Failure> run(long index, Workload workload, Rules rules, Scheduler scheduler) {
+        if (scheduler instanceof RandomScheduler random) {
+            random.fittedTo(() -> rehearsals.length(workload, rules));
+        }
         Trace trace = simulator.run(workload.wiring(), rules.ignoringSeen(seen::contains), scheduler);
         trace.sometimes().forEach((condition, wasSeen) -> {
             if (wasSeen) {
@@ -44,6 +52,7 @@ public final class Sampler {
             }
         });
         tally.add(trace);
+        last = trace;
         if (trace.violation() != null || index < REPEAT_THE_FIRST || index % REPEAT_ONE_IN == 0) {
             Determinism.require(
                     trace, simulator.run(subject.reloaded(workload).wiring(), rules, new Replay(trace.schedule())));
@@ -70,6 +79,11 @@ public final class Sampler {
     /** Starts a new tally. A {@code sometimes} that an earlier one has is not looked for again. */
     void nextTally() {
         tally = new Tally();
+    }
+
+    /** The trace of the latest {@link #run}. */
+    public Trace last() {
+        return Objects.requireNonNull(last);
     }
 
     public Tally tally() {

@@ -9,8 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The ways to edit a schedule that might leave it smaller, the boldest first. */
 final class Edits {
@@ -36,6 +38,7 @@ final class Edits {
     static List<Supplier<List<Choice>>> of(List<Choice> schedule) {
         Edits edits = new Edits(schedule);
         edits.dropActors();
+        edits.dropFaultsTogether();
         edits.dropFaults();
         edits.dropStretches();
         edits.joinStretches();
@@ -85,6 +88,34 @@ final class Edits {
                     .filter(choice -> !choice.strand().equals(strand))
                     .toList());
         }
+    }
+
+    /** Two faults can cancel out, so that neither can go alone. */
+    private void dropFaultsTogether() {
+        List<Integer> faults = IntStream.range(0, schedule.size())
+                .filter(at -> schedule.get(at).isFault())
+                .boxed()
+                .toList();
+        if (faults.size() > 1) {
+            edits.add(() -> withoutFaults(schedule, at -> true));
+        }
+        if (faults.size() > 2) {
+            faults.forEach(kept -> edits.add(() -> withoutFaults(schedule, at -> at != kept)));
+        }
+    }
+
+    /** Most faults take the place of a step, which then happens in their stead. */
+    static List<Choice> withoutFaults(List<Choice> schedule, IntPredicate dropped) {
+        List<Choice> edited = new ArrayList<>();
+        for (int at = 0; at < schedule.size(); at++) {
+            Choice choice = schedule.get(at);
+            if (!choice.isFault() || !dropped.test(at)) {
+                edited.add(choice);
+            } else if (!choice.strand().isEmpty()) {
+                edited.add(new Choice(choice.actor(), Move.STEP));
+            }
+        }
+        return edited;
     }
 
     private void dropFaults() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Follows an edited schedule in spirit. An edit renumbers later calls, so a choice that names a handler stands for
  * whatever its actor does next; and time passes when it must, without using a choice up.
  */
-final class LooseReplay implements Scheduler {
+public final class LooseReplay implements Scheduler {
     private final Deque<Choice> choices;
 
     public LooseReplay(List<Choice> choices) {

@@ -6,43 +6,42 @@ import dev.txprops.search.internal.Subject;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.search.internal.exhaustive.Exhaustive;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Rules;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * Proposes ever smaller failures of one invariant, shrinking the workload, the schedule and the faults together. The
- * scenario's small workloads are searched with fixed seeds and win ties, so nearly every seed ends in the same story.
+ * Finds the smallest failure of one invariant, shrinking the workload, the schedule and the faults together. Its later
+ * stages use fixed seeds and win ties, so nearly every seed of the search ends in the same story.
  */
 public final class Shrinker {
-    private static final int TRIM_BUDGET = 3_000;
-    private static final int WORKLOAD_BUDGET = 4_000;
-    /** Less, where the scenario names small workloads: they are the likelier way down. */
-    private static final int WORKLOAD_BUDGET_BESIDE_SMALL = 300;
+    /** The most steps that shrinking runs before the proof. */
+    public static final int BUDGET = 1_000_000;
 
-    private static final int SMALL_WORKLOAD_BUDGET = 2_500;
-    private static final int TRIES_A_CANDIDATE = 150;
+    private static final int DESCENT_BUDGET = 400_000;
+    /** Less, where the scenario names small workloads: they are the likelier way down. */
+    private static final int DESCENT_BUDGET_BESIDE_SMALL = 60_000;
+
+    private static final int SMALL_TRIES = 2_500;
+    private static final int FRESH_DESCENTS = 3;
     private static final int FAILURES_A_SMALL_WORKLOAD = 3;
+
+    /** The proof of a failure longer than this gets fewer runs, so that its steps stay in bounds too. */
+    private static final int STEPS_A_PROOF_RUN = 60;
 
     private final Simulator simulator;
     private final Subject subject;
     private final Rules rules;
     private final long proofBudget;
     private final Progress progress;
-    private final Trials workloadTrials;
-    private final Deque<Supplier<Optional<Failure>>> stages = new ArrayDeque<>();
-    private final Set<Object> workloadsTried = new HashSet<>();
+    private final Trials trials;
+    private final Descent descent;
     private final int originalSteps;
     private Failure best;
     private boolean proved;
+    private boolean finished;
 
     /** {@code proofBudget} is how many runs the search for anything shorter may take at the end. */
     public Shrinker(Simulator simulator, Subject subject, Failure failure, long proofBudget, Progress progress) {
@@ -51,32 +50,32 @@ public final class Shrinker {
         this.rules = subject.rules().checking(failure.invariant());
         this.proofBudget = proofBudget;
         this.progress = progress;
-        this.workloadTrials = new Trials(
-                simulator,
-                rules,
-                progress,
-                subject.smallWorkloads().isEmpty() ? WORKLOAD_BUDGET : WORKLOAD_BUDGET_BESIDE_SMALL);
+        this.trials = new Trials(simulator, rules, progress, BUDGET);
+        this.descent = new Descent(trials);
         this.best = failure;
         this.originalSteps = failure.size().steps();
-        stages.addAll(
-                List.of(this::trimmed, this::onASmallerWorkload, this::onTheSmallWorkloads, this::anythingShorter));
     }
 
-    /** The next failure, which is no larger than the last; empty once there is none. */
+    /** Shrinks to the end, and returns the result the first time that it is called. */
     public Optional<Failure> next() {
-        while (!stages.isEmpty()) {
-            Optional<Failure> smaller = stages.remove().get();
-            if (smaller.isPresent()) {
-                best = smaller.get();
-                return smaller;
-            }
-        }
-        return Optional.empty();
+        return finished ? Optional.empty() : Optional.of(finish().best());
     }
 
     /** Shrinks to the end. */
     public Shrinker finish() {
-        while (next().isPresent()) {}
+        if (!finished) {
+            finished = true;
+            trials.report(best, 0);
+            List<Workload> small = subject.smallWorkloads();
+            best = trials.within(
+                    small.isEmpty() ? DESCENT_BUDGET : DESCENT_BUDGET_BESIDE_SMALL, () -> descent.from(best));
+            if (small.isEmpty()) {
+                onTheSimplestWorkloads();
+            } else {
+                onTheSmallWorkloads(small);
+            }
+            lookForAnythingShorter();
+        }
         return this;
     }
 
@@ -93,77 +92,49 @@ public final class Shrinker {
         return proved;
     }
 
-    private Trials trials(long budget) {
-        return new Trials(simulator, rules, progress, budget);
-    }
-
-    private boolean isNoLarger(Failure failure) {
-        return failure.size().compareTo(best.size()) <= 0;
-    }
-
-    private Optional<Failure> trimmed() {
-        return Optional.of(trials(TRIM_BUDGET).trim(best))
-                .filter(failure -> failure.size().compareTo(best.size()) < 0);
-    }
-
-    /** The old schedule first, as that is cheap; but a smaller workload often needs a different one. */
-    private Optional<Failure> onASmallerWorkload() {
-        List<Workload> candidates = best.workload().smaller().get();
-        List<Choice> schedule = best.trace().schedule();
-        Optional<Failure> found = replayed(candidates, schedule)
-                .or(() -> firstOf(Edits.withEachActorLast(schedule), renamed -> replayed(candidates, renamed.get())))
-                .or(() -> firstOf(candidates, this::searched));
-        stages.push(found.isPresent() ? this::onASmallerWorkload : this::trimmed);
-        return found;
-    }
-
-    private Optional<Failure> replayed(List<Workload> candidates, List<Choice> schedule) {
-        return firstOf(
-                candidates,
-                workload -> workloadTrials.replay(workload, schedule, best).map(workloadTrials::trim));
-    }
-
-    private Optional<Failure> searched(Workload workload) {
-        return workloadsTried.add(workload.value())
-                ? workloadTrials.search(workload, TRIES_A_CANDIDATE, 1)
-                : Optional.empty();
-    }
-
-    private <T> Optional<Failure> firstOf(List<T> candidates, Function<T, Optional<Failure>> attempt) {
-        return candidates.stream()
-                .takeWhile(candidate -> workloadTrials.mayGoOn())
-                .map(candidate -> attempt.apply(candidate).filter(this::isNoLarger))
-                .filter(Optional::isPresent)
-                .findFirst()
-                .flatMap(found -> found);
+    private void keepIfNoLarger(Failure failure) {
+        best = failure.size().compareTo(best.size()) <= 0 ? failure : best;
     }
 
     /** Some minima need one part of the workload to grow while another shrinks, which no candidate does. */
-    private Optional<Failure> onTheSmallWorkloads() {
-        List<Workload> small = subject.smallWorkloads();
-        return small.stream()
-                .flatMap(workload -> trials(SMALL_WORKLOAD_BUDGET)
-                        .search(workload, SMALL_WORKLOAD_BUDGET / small.size(), FAILURES_A_SMALL_WORKLOAD)
-                        .stream())
+    private void onTheSmallWorkloads(List<Workload> small) {
+        small.stream()
+                .flatMap(workload ->
+                        descent.search(workload, SMALL_TRIES / small.size(), FAILURES_A_SMALL_WORKLOAD, best).stream())
                 .min(Comparator.comparing(Failure::size))
-                .filter(this::isNoLarger);
+                .ifPresent(this::keepIfNoLarger);
     }
 
-    private Optional<Failure> anythingShorter() {
+    /** A descent ends at the bottom of the valley that it began in, so this begins again in a few others. */
+    private void onTheSimplestWorkloads() {
+        Comparator<Failure> simplest = Comparator.comparing(Failure::size)
+                .thenComparingInt(
+                        failure -> failure.workload().value().toString().length());
+        best = Stream.concat(
+                        new Shortlist(subject, trials)
+                                .failures(best).stream().limit(FRESH_DESCENTS).map(descent::from),
+                        Stream.of(best))
+                .min(simplest)
+                .orElseThrow();
+        descent.search(best.workload(), SMALL_TRIES / 2, FAILURES_A_SMALL_WORKLOAD, best)
+                .ifPresent(this::keepIfNoLarger);
+    }
+
+    private void lookForAnythingShorter() {
         // An endless run is shown as one turn of its loop, which a bounded search cannot compare with.
         if (best.isEndless()) {
-            return Optional.empty();
+            return;
         }
-        Exhaustive.Coverage coverage = new Exhaustive(
-                        best.size().steps() - 1, best.size().faults(), proofBudget, true)
+        int steps = best.size().steps();
+        long runs = proofBudget * STEPS_A_PROOF_RUN / Math.max(steps, STEPS_A_PROOF_RUN);
+        Exhaustive.Coverage coverage = new Exhaustive(steps - 1, best.size().faults(), runs, true)
                 .shortest(
                         simulator,
                         rules,
                         best.workload(),
                         progress,
                         failure -> failure.invariant().equals(rules.invariant()));
-        Optional<Failure> shorter = Optional.ofNullable(coverage.failure()).map(trials(TRIM_BUDGET)::trim);
+        Optional.ofNullable(coverage.failure()).map(descent::trimmed).ifPresent(this::keepIfNoLarger);
         proved = coverage.finished();
-        return shorter;
     }
 }

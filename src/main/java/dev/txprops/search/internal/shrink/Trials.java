@@ -8,60 +8,47 @@ import dev.txprops.search.internal.random.RandomSearch;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Footprint;
+import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
-import dev.txprops.sim.internal.model.Trace;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Tries for a smaller failure of one invariant, on a budget that is counted in runs and never in time. */
+/** The runs that shrinking makes in search of one invariant's failure, on a budget of steps and never of time. */
 final class Trials {
-    /** A run this long counts double, and so on, which keeps the shrinking of very long runs in bounds. */
-    private static final int STEPS_A_RUN = 200;
+    /** What it costs to build a world, in steps. */
+    private static final int WIRING = 10;
 
     private final Simulator simulator;
     private final Rules rules;
     private final Progress progress;
-    private long budget;
+    private long limit;
+    private long spent;
+    private long runs;
+    private int fewestSteps = Integer.MAX_VALUE;
 
     /** {@code rules} name the invariant. */
     Trials(Simulator simulator, Rules rules, Progress progress, long budget) {
         this.simulator = simulator;
         this.rules = rules;
         this.progress = progress;
-        this.budget = budget;
+        this.limit = budget;
     }
 
     boolean mayGoOn() {
-        return budget > 0 && !progress.cancelled();
+        return spent < limit && !progress.cancelled();
     }
 
-    /** Edits the schedule for as long as any edit makes it smaller. */
-    Failure trim(Failure failure) {
-        Failure best = failure;
-        List<Supplier<List<Choice>>> edits = Edits.of(best.trace().schedule());
-        Set<List<Choice>> tried = new HashSet<>();
-        // Going on from the same place after a success saves trying the bold edits again and again.
-        for (int next = 0, misses = 0; misses < edits.size() && mayGoOn(); ) {
-            next %= edits.size();
-            List<Choice> edited = edits.get(next).get();
-            Failure found =
-                    tried.add(edited) ? replay(best.workload(), edited, best).orElse(best) : best;
-            if (found.size().compareTo(best.size()) < 0) {
-                best = found;
-                edits = Edits.of(best.trace().schedule());
-                misses = 0;
-            } else {
-                next++;
-                misses++;
-            }
-        }
-        return best;
+    /** Lets {@code work} spend at most this many of the steps that are left. */
+    <T> T within(long steps, Supplier<T> work) {
+        long outer = limit;
+        limit = Math.min(outer, spent + steps);
+        T result = work.get();
+        limit = outer;
+        return result;
     }
 
     /** Follows {@code schedule}, for no more steps than {@code toBeat} has. */
@@ -72,32 +59,66 @@ final class Trials {
                 toBeat.isEndless() ? Integer.MAX_VALUE : toBeat.size().steps());
     }
 
-    /** Searches afresh with up to {@code tries} schedules, and returns the smallest of the first few failures, trimmed. */
-    Optional<Failure> search(Workload workload, int tries, int failures) {
-        List<Failure> found = new ArrayList<>();
-        for (int seed = 0; seed < tries && found.size() < failures && mayGoOn(); seed++) {
-            run(workload, new RandomScheduler(RandomSearch.seedOfRun(0, "", seed)), Integer.MAX_VALUE)
-                    .map(this::trim)
-                    .ifPresent(found::add);
-        }
-        return found.stream().min(Comparator.comparing(Failure::size));
+    /** Follows {@code schedule}, for as long as there is hope of trimming the run to the size of {@code toBeat}. */
+    Optional<Failure> replayAtLength(Workload workload, List<Choice> schedule, Failure toBeat) {
+        return run(workload, new LooseReplay(schedule), worthTrimming(toBeat));
+    }
+
+    /** A random schedule. It depends on {@code number} alone, so that every check of a scenario tries the same ones. */
+    Optional<Failure> atRandom(Workload workload, long number, Failure toBeat) {
+        Scheduler scheduler = new RandomScheduler(seed(number)).fittedTo(toBeat.size()::steps);
+        return run(workload, scheduler, worthTrimming(toBeat));
+    }
+
+    static long seed(long number) {
+        return RandomSearch.seedOfRun(0, "", number);
+    }
+
+    /** Tells whoever waits of a failure in hand, and of runs that were made elsewhere. */
+    void report(Failure known, long moreRuns) {
+        fewestSteps = Math.min(fewestSteps, known.size().steps());
+        progress.shrinking(fewestSteps, runs + moreRuns);
+    }
+
+    private static int worthTrimming(Failure toBeat) {
+        return toBeat.isEndless() ? Integer.MAX_VALUE : 3 * toBeat.size().steps() + 20;
     }
 
     private Optional<Failure> run(Workload workload, Scheduler scheduler, int maxSteps) {
-        int[] steps = {0};
+        spent += WIRING;
+        progress.shrinking(fewestSteps, ++runs);
         try {
-            Trace trace = simulator.run(workload.wiring(), rules, enabled -> {
-                Choice pick = scheduler.pick(enabled);
-                return Choice.FINISH.equals(pick) || steps[0]++ < maxSteps ? pick : null;
-            });
-            return Failure.of(workload, trace)
-                    .filter(failure -> failure.invariant().equals(rules.invariant()));
+            Optional<Failure> failure = Failure.of(
+                            workload, simulator.run(workload.wiring(), rules, new Metered(scheduler, maxSteps)))
+                    .filter(found -> found.invariant().equals(rules.invariant()));
+            failure.ifPresent(found -> report(found, 0));
+            return failure;
         } catch (Inconclusive mistake) {
             // The failure in hand stands, whatever is wrong with a candidate. Such a run may have been slow.
-            budget /= 2;
+            spent += Math.max(0, limit - spent) / 2;
             return Optional.empty();
-        } finally {
-            budget -= 1 + steps[0] / STEPS_A_RUN;
+        }
+    }
+
+    /** Charges each step to the budget, also those of an endless run's fair schedule, which no scheduler picks. */
+    private final class Metered implements Scheduler {
+        private final Scheduler scheduler;
+        private int stepsLeft;
+
+        Metered(Scheduler scheduler, int maxSteps) {
+            this.scheduler = scheduler;
+            this.stepsLeft = maxSteps;
+        }
+
+        @Override
+        public @Nullable Choice pick(List<Choice> enabled) {
+            Choice pick = scheduler.pick(enabled);
+            return pick == null || pick.move() == Move.FINISH || stepsLeft-- > 0 ? pick : null;
+        }
+
+        @Override
+        public void took(Footprint footprint) {
+            spent++;
         }
     }
 }

@@ -55,7 +55,8 @@ class ShrinkerTest {
                             workload, simulator.run(workload.wiring(), scenario.rules(), new Replay(backwards)))
                     .orElseThrow();
 
-            Failure trimmed = new Trials(simulator, scenario.rules(), Progress.SILENT, 100).trim(failure);
+            Failure trimmed =
+                    new Descent(new Trials(simulator, scenario.rules(), Progress.SILENT, 2_000)).trimmed(failure);
 
             assertThat(trimmed.trace().choices())
                     .extracting(Choice::actor)

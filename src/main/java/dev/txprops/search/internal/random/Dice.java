@@ -1,0 +1,38 @@
+package dev.txprops.search.internal.random;
+
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The draws of one run. */
+final class Dice {
+    private final SplittableRandom random;
+
+    Dice(long seed) {
+        random = new SplittableRandom(seed);
+    }
+
+    double fraction() {
+        return random.nextDouble();
+    }
+
+    boolean chance(double probability) {
+        return fraction() < probability;
+    }
+
+    boolean oneIn(int cases) {
+        return below(cases) == 0;
+    }
+
+    int below(int bound) {
+        return random.nextInt(bound);
+    }
+
+    <T> T any(List<T> options) {
+        return options.get(below(options.size()));
+    }
+
+    /** Each order of magnitude between the bounds is as likely as any other. */
+    double magnitude(double low, double high) {
+        return low * StrictMath.pow(high / low, fraction());
+    }
+}
