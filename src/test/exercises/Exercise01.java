@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.exercise.Exercise;
@@ -19,8 +19,8 @@ import net.jqwik.api.Example;
  *
  *   world.always(name, () -> { ... })        runs its check after every step
  *   world.eventually(name, () -> { ... })    runs its check once, when all the work has ended
- *   require(claim, message, values...)       fails the check unless the claim is true
  *
+ * A check fails by throwing an AssertionError, as AssertJ's assertThat and Java's assert both do.
  * The method below runs once before each run, so read the counters inside a check.
  *
  * Grade it: ./txprops exercise 1
@@ -31,7 +31,7 @@ class Exercise01 implements Exercise.Invariants<Branches> {
         // An example, which is true but beside the point. Add your invariant next to it.
         world.eventually("branch-1 is not negative", () -> {
             long count = branches.redis().count("branch-1");
-            require(count >= 0, "branch-1 is at %s", count);
+            assertThat(count).as("branch-1").isNotNegative();
         });
     }
 
@@ -57,6 +57,6 @@ class Exercise01 implements Exercise.Invariants<Branches> {
 // Hint 1: A counter can go over the limit and come back before the run ends. Which of always and
 //   eventually would see that?
 // Hint 2: There can be more than one branch, and a counter that is exactly at the limit is fine.
-// Hint 3: For each key of branches.shift().keys(), add a world.always that requires
-//   branches.redis().count(key) <= branches.shift().limit().
+// Hint 3: For each key of branches.shift().keys(), add a world.always that asserts that
+//   branches.redis().count(key) isLessThanOrEqualTo(branches.shift().limit()).
 // </editor-fold>

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.exercise.Exercise;
@@ -26,7 +26,7 @@ class Exercise03 implements Exercise.Invariants<Branches> {
         world.eventually("the outcomes explain the counter", () -> {
             long count = branches.redis().count("branch-1");
             long done = told(branches, Outcome.DONE);
-            require(count >= done, "the counter is at %s, but %s borrows are done", count, done);
+            assertThat(count).as("the counter").isGreaterThanOrEqualTo(done);
         });
     }
 
@@ -58,7 +58,7 @@ class Exercise03 implements Exercise.Invariants<Branches> {
 //
 //
 // Hint 1: The invariant notices a counter that is too low. What about one that is too high?
-// Hint 2: Try count == done, and read the correct run that it rejects. What was the client told
+// Hint 2: Try isEqualTo(done), and read the correct run that it rejects. What was the client told
 //   there?
 // Hint 3: Each UNKNOWN adds 0 or 1, so the counter lies between done and done + unknown, both
 //   included.

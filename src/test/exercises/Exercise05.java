@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.twophase.Library;
 import dev.txprops.exercise.Exercise;
@@ -50,5 +50,5 @@ class Exercise05 implements Exercise.Invariants<Library> {
 // Hint 2: Even the correct protocol commits at one service before the next. When is it fair to
 //   count?
 // Hint 3: For each id, add a world.eventually that counts the services whose loans() contain it,
-//   and requires 0 or library.services().size().
+//   and asserts that the count isIn(0, library.services().size()).
 // </editor-fold>

@@ -1,10 +1,9 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.twophase.Library;
 import dev.txprops.catalogue.twophase.Library.Service;
 import dev.txprops.exercise.Exercise;
 import dev.txprops.sim.World;
-import java.util.List;
 import net.jqwik.api.Example;
 
 /*
@@ -28,8 +27,7 @@ class Exercise06 implements Exercise.Invariants<Library> {
     public void invariants(World world, Library library) {
         Service service = library.services().get(0);
         world.always("nothing stays in doubt", () -> {
-            List<String> waiting = service.inDoubt();
-            require(waiting.isEmpty(), "%s is in doubt about %s", service.node().name(), waiting);
+            assertThat(service.inDoubt()).as("in doubt at %s", service.node().name()).isEmpty();
         });
     }
 

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.exercise.Exercise;
@@ -51,6 +51,6 @@ class Exercise09 implements Exercise.Invariants<Services> {
 //   likes.
 // Hint 2: One saga's message says nothing about another saga, and the service that sends is not
 //   always the last.
-// Hint 3: For each id and each service, require !(services.told(id, false) &&
-//   service.mail().get().containsKey(id)), inside a check.
+// Hint 3: For each id and each service, add a check: if services.told(id, false), then
+//   assertThat(service.mail().get()).doesNotContainKey(id).
 // </editor-fold>

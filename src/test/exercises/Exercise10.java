@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.exercise.Exercise;
@@ -31,8 +31,9 @@ class Exercise10 implements Exercise.Invariants<Services> {
                 List<List<String>> ledgers = services.all().stream()
                         .map(service -> service.entries(id))
                         .toList();
-                boolean all = ledgers.stream().allMatch(entries -> entries.contains("done"));
-                require(all || !services.told(id, true), "%s completed, with ledgers %s", id, ledgers);
+                if (services.told(id, true)) {
+                    assertThat(ledgers).as("%s completed", id).allMatch(entries -> entries.contains("done"));
+                }
             });
         }
     }

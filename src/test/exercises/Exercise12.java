@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.exercise.Exercise;
 import dev.txprops.exercise.TryConfirmCancel;

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.exercise.Exercise;
@@ -13,7 +13,7 @@ class Exercise01 implements Exercise.Invariants<Branches> {
         for (String key : branches.shift().keys()) {
             world.always("no limit overrun", () -> {
                 long count = branches.redis().count(key);
-                require(count <= limit, "%s is at %s, and its limit is %s", key, count, limit);
+                assertThat(count).as(key).isLessThanOrEqualTo(limit);
             });
         }
     }

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.exercise.Exercise;
@@ -14,12 +14,7 @@ class Exercise03 implements Exercise.Invariants<Branches> {
             long count = branches.redis().count("branch-1");
             long done = told(branches, Outcome.DONE);
             long unknown = told(branches, Outcome.UNKNOWN);
-            require(
-                    done <= count && count <= done + unknown,
-                    "the counter is at %s, with %s borrows done and %s unknown",
-                    count,
-                    done,
-                    unknown);
+            assertThat(count).as("the counter").isBetween(done, done + unknown);
         });
     }
 

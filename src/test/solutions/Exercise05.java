@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.twophase.Library;
 import dev.txprops.exercise.Exercise;
@@ -16,11 +16,9 @@ class Exercise05 implements Exercise.Invariants<Library> {
                         .filter(service -> service.loans().contains(id))
                         .map(service -> service.node().name())
                         .toList();
-                require(
-                        having.isEmpty() || having.size() == library.services().size(),
-                        "%s is committed only at %s",
-                        id,
-                        having);
+                assertThat(having.size())
+                        .as("%s is committed at %s", id, having)
+                        .isIn(0, library.services().size());
             });
         }
     }

@@ -1,10 +1,9 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.twophase.Library;
 import dev.txprops.catalogue.twophase.Library.Service;
 import dev.txprops.exercise.Exercise;
 import dev.txprops.sim.World;
-import java.util.List;
 import net.jqwik.api.Example;
 
 /** Doubt is a normal part of every loan. Liveness is judged once the faults have stopped and the work has drained. */
@@ -13,12 +12,9 @@ class Exercise06 implements Exercise.Invariants<Library> {
     public void invariants(World world, Library library) {
         for (Service service : library.services()) {
             world.eventually("nothing stays in doubt", () -> {
-                List<String> waiting = service.inDoubt();
-                require(
-                        waiting.isEmpty(),
-                        "%s is in doubt about %s",
-                        service.node().name(),
-                        waiting);
+                assertThat(service.inDoubt())
+                        .as("in doubt at %s", service.node().name())
+                        .isEmpty();
             });
         }
     }

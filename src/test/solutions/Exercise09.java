@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.catalogue.saga.Services.Service;
@@ -13,8 +13,9 @@ class Exercise09 implements Exercise.Invariants<Services> {
         for (String id : services.ids()) {
             for (Service service : services.all()) {
                 world.always("no irreversible effect", () -> {
-                    String message = service.mail().get().get(id);
-                    require(message == null || !services.told(id, false), "%s aborted, but sent: %s", id, message);
+                    if (services.told(id, false)) {
+                        assertThat(service.mail().get()).as("%s aborted", id).doesNotContainKey(id);
+                    }
                 });
             }
         }

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.exercise.Exercise;
@@ -19,8 +19,12 @@ class Exercise10 implements Exercise.Invariants<Services> {
                         .map(service -> service.entries(id))
                         .toList();
                 boolean all = ledgers.stream().allMatch(List.of("done")::equals);
-                require(all || CLEAN.containsAll(ledgers), "%s is half done, with ledgers %s", id, ledgers);
-                require(!services.told(id, !all), "the clerk was misled about %s, with ledgers %s", id, ledgers);
+                if (!all) {
+                    assertThat(ledgers).as("the ledgers of %s", id).isSubsetOf(CLEAN);
+                }
+                assertThat(services.told(id, !all))
+                        .as("the clerk was misled about %s", id)
+                        .isFalse();
             });
         }
     }

@@ -1,4 +1,4 @@
-import static dev.txprops.catalogue.lending.Claims.require;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.exercise.Exercise;
 import dev.txprops.exercise.TryConfirmCancel;
@@ -91,12 +91,16 @@ class Exercise12 implements TryConfirmCancel {
     public void invariants(World world, Town town) {
         for (Shelf shelf : town.shelves()) {
             world.always("copies add up", () -> {
-                List<Integer> counts =
-                        List.of(shelf.free(), shelf.held(), shelf.loans().size());
-                int total = counts.stream().mapToInt(Integer::intValue).sum();
-                require(Collections.min(counts) >= 0 && total == shelf.copies(), "free, held, lent: %s", counts);
+                int free = shelf.free();
+                int held = shelf.held();
+                assertThat(Math.min(free, held))
+                        .as("the lesser of free and held")
+                        .isNotNegative();
+                assertThat(free + held + shelf.loans().size()).as("the copies").isEqualTo(shelf.copies());
             });
-            world.eventually("no copy stays held", () -> require(shelf.held() == 0, "%s holds one", shelf.name()));
+            world.eventually(
+                    "no copy stays held",
+                    () -> assertThat(shelf.held()).as(shelf.name()).isZero());
         }
         for (String order : town.orders()) {
             world.eventually("all or nothing, as told", () -> {
@@ -104,9 +108,11 @@ class Exercise12 implements TryConfirmCancel {
                         .map(shelf -> Collections.frequency(shelf.loans(), order))
                         .toList();
                 boolean all = loans.stream().allMatch(count -> count == 1);
-                require(all || Collections.max(loans) == 0, "%s has loans %s", order, loans);
+                if (!all) {
+                    assertThat(loans).as("the loans of %s", order).containsOnly(0);
+                }
                 List<String> misled = (all ? town.refused() : town.granted()).entries();
-                require(!misled.contains(order), "the desk lied about %s, which has loans %s", order, loans);
+                assertThat(misled).as("the orders that the desk lied about").doesNotContain(order);
             });
         }
     }

@@ -23,7 +23,8 @@ import picocli.CommandLine.ScopeType;
             ExploreCommand.class,
             ReportCommand.class,
             LabCommand.class,
-            ExerciseCommand.class
+            ExerciseCommand.class,
+            GradeCommand.class
         })
 public final class Main {
     static final int AS_EXPECTED = 0;

@@ -16,7 +16,7 @@ public interface Exercise {
      * @throws AssertionError unless it solves its exercise; the message is the grade
      */
     static void grade(Exercise answer) {
-        Grade grade = Course.taskOf(answer).grade(answer.getClass(), () -> answer);
+        Grade grade = Course.taskOf(answer).grade(answer);
         if (!grade.solved()) {
             throw new AssertionError("\n" + grade.text() + "\n");
         }

@@ -34,7 +34,7 @@ class ExerciseCommandTest {
         assertThat(listed.get(0).required("title").asText()).isEqualTo("Keep the limit");
         assertThat(listed.get(0).required("solved").asBoolean()).isTrue();
 
-        Sources.write(checkout, 1, solution.replace("<=", "<"));
+        Sources.write(checkout, 1, solution.replace("OrEqualTo", ""));
         assertThat(run().out()).contains("0 of " + Course.TASKS.size() + " solved");
     }
 

@@ -75,6 +75,19 @@ class LabCommandTest {
                 .containsExactly("1,0,0,0,0,0", "2,1,0,1,1,2", "3,2,1,1,1,2", "4,3,2,1,1,2");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            contention                                     | atomic overruns the limit 86 times in 480 ticks; watch keeps the limit in 9.0 times as many
+            contention                                     | 2.3 times with 32.
+            contention                                     | Blocks of 16 ticks cause 73% of all waiting.
+            contention --scheme watch --clients 2          | With 2 clients, watch keeps the limit in 387 ticks.
+            saga-order                                     | With notify as step 4, none of the 4 failures leaves
+            saga-order --order notify,count,charge,reserve | With notify as step 1, 3 of the 4 failures leave
+            """)
+    void theClosingWordsFollowTheRows(String arguments, String words) {
+        assertThat(CliCall.lab(arguments).out().replace('\n', ' ')).contains(words);
+    }
+
     @Test
     void theTwoStylesDoTheSameWorkWithDifferentWiring() throws IOException {
         assertThat(CliCall.lab("saga-styles --json").rows("style,steps,sent,flowPlaces,references,changedOnInsert"))

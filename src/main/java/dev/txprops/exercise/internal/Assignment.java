@@ -1,41 +1,111 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
+import dev.txprops.exercise.internal.Grade.Status;
+import dev.txprops.exercise.internal.answer.Compilation;
+import dev.txprops.exercise.internal.answer.HouseRules;
+import dev.txprops.io.internal.PlainText;
+import java.lang.reflect.Constructor;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 
 /** One exercise of the course. Its goal, starting point and hints are in its file. */
 public final class Assignment {
+    /** Shrinking a failure into a story can cost more than the rest of a grade, and changes no score. */
+    public enum Detail {
+        WITH_STORIES,
+        MARKS_ONLY
+    }
+
     public final int number;
     public final String family;
     public final String title;
     public final String kind;
     public final int minutes;
-    private final Rubric<?> rubric;
+    private final double given;
+    private final Supplier<Rubric<?>> rubric;
 
-    Assignment(int number, String family, String title, String kind, int minutes, Rubric<?> rubric) {
+    /** {@code given} is the share of the rubric that the starting point meets, which earns nothing. */
+    Assignment(
+            int number,
+            String family,
+            String title,
+            String kind,
+            int minutes,
+            double given,
+            Supplier<Rubric<?>> rubric) {
         this.number = number;
         this.family = family;
         this.title = title;
         this.kind = kind;
         this.minutes = minutes;
+        this.given = given;
         this.rubric = rubric;
     }
 
-    String className() {
+    public String className() {
         return String.format(Locale.ROOT, "Exercise%02d", number);
+    }
+
+    /** Compiles and grades the text of an answer. {@code fileName} is only for the compiler's messages. */
+    public Grade grade(String fileName, String source, Detail detail) {
+        Compilation compilation = new Compilation(fileName, source);
+        Optional<String> errors = compilation.errors();
+        if (errors.isPresent()) {
+            return headed(Grade.failed(
+                    Status.NOT_COMPILED,
+                    "It does not compile:\n\n" + PlainText.text(errors.get().replace('\t', ' '))));
+        }
+        return compilation
+                .type(className())
+                .filter(Exercise.class::isAssignableFrom)
+                .map(type -> objection(type).orElseGet(() -> run(type, () -> create(type), detail)))
+                .orElseGet(() -> headed(Grade.failed(
+                        Status.NOT_COMPILED,
+                        "The file must declare the class " + className()
+                                + ", in no package, with the \"implements\" that it began with.")));
+    }
+
+    /** Grades an answer that an IDE or a build has compiled. */
+    public Grade grade(Exercise answer) {
+        Class<?> type = answer.getClass();
+        try {
+            return objection(type).orElseGet(() -> run(type, () -> answer, Detail.WITH_STORIES));
+        } catch (NoClassDefFoundError withoutAsm) {
+            Grade grade = run(type, () -> answer, Detail.WITH_STORIES);
+            String note = "\n\nWhat the answer uses was not checked. That needs org.ow2.asm:asm on the class path.";
+            return new Grade(grade.status(), grade.share(), grade.text() + note);
+        }
+    }
+
+    private Optional<Grade> objection(Class<?> type) {
+        return HouseRules.objections(type)
+                .map(text -> headed(Grade.failed(Status.NOT_ALLOWED, "It uses what is not allowed:\n\n" + text)));
+    }
+
+    private static Exercise create(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return (Exercise) constructor.newInstance();
     }
 
     /** Whatever the learner's code does, in {@code answer} or later, the result is a grade. */
     @SuppressWarnings("unchecked") // An answer of another kind fails the cast, and is told so.
-    public Grade grade(Class<?> type, Callable<Exercise> answer) {
-        Examiner examiner = new Examiner();
-        return headed(
-                new Watchdog(type, examiner).run(() -> ((Rubric<Exercise>) rubric).grade(answer.call(), examiner)));
+    Grade run(Class<?> type, Callable<Exercise> answer, Detail detail) {
+        Examiner examiner = new Examiner(detail == Detail.WITH_STORIES);
+        return headed(new Watchdog(type, examiner)
+                .run(() -> ((Rubric<Exercise>) rubric.get()).grade(answer.call(), examiner))
+                .beyond(given));
     }
 
-    Grade headed(Grade grade) {
-        String verdict = grade.solved() ? "solved" : "not solved yet";
-        return new Grade(grade.solved(), "Exercise " + number + ", " + title + ": " + verdict + "\n\n" + grade.text());
+    private Grade headed(Grade grade) {
+        String verdict =
+                grade.solved() ? "solved" : "not solved yet (" + grade.score() + " of " + Grade.OUT_OF + " points)";
+        return new Grade(
+                grade.status(),
+                grade.share(),
+                "Exercise " + number + ", " + title + ": " + verdict + "\n\n" + grade.text());
     }
 }

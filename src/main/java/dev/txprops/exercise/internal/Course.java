@@ -7,25 +7,35 @@ import java.util.List;
 /** The exercises, in order. */
 public final class Course {
     public static final List<Assignment> TASKS = List.of(
-            new Assignment(1, "watch", "Keep the limit", "write an invariant", 10, WatchRubrics.limit()),
-            new Assignment(2, "watch", "Reach the race", "repair a generator", 15, WatchRubrics.race()),
-            new Assignment(3, "watch", "Count what you were told", "strengthen an invariant", 20, WatchRubrics.told()),
-            new Assignment(4, "watch", "Mend the borrower", "fix a protocol", 30, WatchRubrics.borrower()),
+            new Assignment(1, "watch", "Keep the limit", "write an invariant", 10, 0, WatchRubrics::limit),
+            new Assignment(2, "watch", "Reach the race", "repair a generator", 15, 0, WatchRubrics::race),
             new Assignment(
-                    5, "two-phase", "No partial commit", "write an invariant", 15, TwoPhaseRubrics.partialCommit()),
+                    3, "watch", "Count what you were told", "strengthen an invariant", 20, 0.5, WatchRubrics::told),
+            new Assignment(4, "watch", "Mend the borrower", "fix a protocol", 30, 0, WatchRubrics::borrower),
+            new Assignment(
+                    5, "two-phase", "No partial commit", "write an invariant", 15, 0, TwoPhaseRubrics::partialCommit),
             new Assignment(
                     6,
                     "two-phase",
                     "Nobody waits for ever",
                     "write a liveness property",
                     15,
-                    TwoPhaseRubrics.inDoubt()),
-            new Assignment(7, "two-phase", "Name the fault", "add a fault", 15, TwoPhaseRubrics.faults()),
-            new Assignment(8, "two-phase", "Mend the participant", "fix a protocol", 45, TwoPhaseRubrics.participant()),
-            new Assignment(9, "saga", "No way to unsend", "write an invariant", 15, SagaRubrics.irreversible()),
-            new Assignment(10, "saga", "All or nothing", "strengthen an invariant", 20, SagaRubrics.allOrNothing()),
-            new Assignment(11, "saga", "Leave the happy path", "repair a generator", 30, SagaRubrics.happyPath()),
-            new Assignment(12, "saga", "Try, confirm, cancel", "add a protocol", 180, new TryConfirmCancelRubric()));
+                    0,
+                    TwoPhaseRubrics::inDoubt),
+            new Assignment(7, "two-phase", "Name the fault", "add a fault", 15, 0, TwoPhaseRubrics::faults),
+            new Assignment(
+                    8,
+                    "two-phase",
+                    "Mend the participant",
+                    "fix a protocol",
+                    45,
+                    1.0 / 3,
+                    TwoPhaseRubrics::participant),
+            new Assignment(9, "saga", "No way to unsend", "write an invariant", 15, 0, SagaRubrics::irreversible),
+            new Assignment(
+                    10, "saga", "All or nothing", "strengthen an invariant", 20, 1.0 / 3, SagaRubrics::allOrNothing),
+            new Assignment(11, "saga", "Leave the happy path", "repair a generator", 30, 0, SagaRubrics::happyPath),
+            new Assignment(12, "saga", "Try, confirm, cancel", "add a protocol", 180, 0, TryConfirmCancelRubric::new));
 
     private Course() {}
 

@@ -14,6 +14,7 @@ import dev.txprops.sim.Inconclusive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** The searches behind one grade, from a fixed seed, and a line of marks for each. */
 final class Examiner {
@@ -23,6 +24,11 @@ final class Examiner {
 
     private final AtomicLong heartbeat = new AtomicLong();
     private final List<String> marks = new ArrayList<>();
+    private final boolean tellsStories;
+
+    Examiner(boolean tellsStories) {
+        this.tellsStories = tellsStories;
+    }
 
     /** Searches without shrinking: only one failure of a grade is ever shown. */
     RandomSearch.Outcome search(Scenario<?> scenario, int tries) {
@@ -37,6 +43,9 @@ final class Examiner {
 
     /** Tells the shortest failure of a scenario that fails within {@code tries}. */
     String story(Scenario<?> scenario, int tries) {
+        if (!tellsStories) {
+            return "(The command \"exercise\" tells the story of this run.)";
+        }
         Checked checked = Checker.check(
                 Definition.of(scenario.withLesson("", "")),
                 Settings.defaults().withSeed(SEED).withTries(tries),
@@ -53,11 +62,11 @@ final class Examiner {
         marks.add(PlainText.paragraph("  %-8s".formatted(mark), subject));
     }
 
-    /** The marks so far, the conclusion, and any stories that show it. */
-    Grade conclude(boolean solved, String conclusion, String... stories) {
+    /** The marks so far, the conclusion, and any stories that show it. A {@code share} of 1 solves the exercise. */
+    Grade conclude(double share, String conclusion, String... stories) {
         List<String> parts = new ArrayList<>(List.of(String.join("\n", marks), PlainText.paragraph("", conclusion)));
-        parts.addAll(List.of(stories));
-        return new Grade(solved, String.join("\n\n", parts).stripTrailing());
+        Stream.of(stories).distinct().forEach(parts::add);
+        return Grade.of(share, String.join("\n\n", parts).stripTrailing());
     }
 
     /** Grows for as long as runs keep ending. */

@@ -32,9 +32,10 @@ record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exe
         // The run that the learner missed would name the fault, so stories come only with the solution.
         return exposed.size() < suspects.size()
                 ? examiner.conclude(
-                        false, score + ". A test that passes says nothing about a fault that it never tried.")
+                        (double) exposed.size() / suspects.size(),
+                        score + ". A test that passes says nothing about a fault that it never tried.")
                 : examiner.conclude(
-                        true,
+                        1,
                         score + ". Compare these stories with your own:",
                         exposed.stream()
                                 .map(suspect -> examiner.story(suspect, tries))

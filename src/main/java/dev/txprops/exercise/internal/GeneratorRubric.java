@@ -34,7 +34,7 @@ record GeneratorRubric<W>(
         if (examiner.search(sound, tries / 4).failure() != null) {
             examiner.mark("WRONG", "breaks the correct protocol");
             return examiner.conclude(
-                    false,
+                    0,
                     "Your generator makes a workload that even the correct protocol cannot serve:",
                     examiner.story(sound, tries / 4));
         }
@@ -53,17 +53,19 @@ record GeneratorRubric<W>(
             }
         }
         String score = "Caught " + (broken.size() - missed.size()) + " of " + broken.size();
+        // Variety counts as much as one bug.
+        double share = (broken.size() - missed.size()) / (broken.size() + 1.0);
         if (!missed.isEmpty()) {
             return examiner.conclude(
-                    false,
+                    share,
                     score + ". This run is wrong, and in " + PlainText.count(tries, "run")
                             + " your generator led to nothing like it:",
                     examiner.story(onItsSmallWorkloads(missed.get(0)), 50_000));
         }
         return distinct >= FEWEST_DISTINCT
-                ? examiner.conclude(true, score + ", with no false alarm.")
+                ? examiner.conclude(1, score + ", with no false alarm.")
                 : examiner.conclude(
-                        false,
+                        share,
                         score + ", but with only " + PlainText.count(distinct, "different workload")
                                 + ". Examples find the bugs that you already know: generate at least "
                                 + FEWEST_DISTINCT + ".");

@@ -1,17 +1,19 @@
 package dev.txprops.exercise.internal;
 
+import static dev.txprops.catalogue.lending.Claims.require;
+
 import dev.txprops.exercise.Exercise;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,49 +39,87 @@ record InvariantsRubric<S>(
         AT_THE_END
     }
 
-    static final String EVERY_CLAIM = "one of the claims";
+    private enum Mark {
+        CAUGHT("caught", 1),
+        PARTLY("PARTLY", 0.5),
+        MISSED("MISSED", 0),
+        FALSE_ALARM("WRONG", 0);
+
+        private final String word;
+        private final double worth;
+
+        Mark(String word, double worth) {
+            this.word = word;
+            this.worth = worth;
+        }
+    }
+
+    static final String EVERY_CLAIM = "the four claims";
 
     private static final String YOURS = "your property";
+    private static final String SOME_REJECTED = "no wrong run is rejected";
 
     @Override
     public Grade grade(Exercise.Invariants<S> answer, Examiner examiner) {
         Scenario<?> alone = correct.scenario((world, system) -> alone(world, system, answer));
         if (examiner.search(alone, tries).failure() != null) {
             examiner.mark("WRONG", "rejects " + correct.name());
-            return examiner.conclude(false, "Your property rejects this correct run:", examiner.story(alone, tries));
+            return examiner.conclude(0, "Your property rejects this correct run:", examiner.story(alone, tries));
         }
         examiner.mark("ok", "accepts " + correct.name());
 
-        Map<Variant<?, S>, String> mistakes = new LinkedHashMap<>();
+        Map<Variant<?, S>, Mark> marks = new LinkedHashMap<>();
         for (Variant<?, S> variant : broken) {
-            Set<Boolean> wrongRuns = ConcurrentHashMap.newKeySet();
-            Failure failure = examiner.search(compared(variant, answer, YOURS, wrongRuns::add), tries)
-                    .failure();
-            if (failure != null && !Set.of(YOURS, goal).contains(failure.invariant())) {
-                throw new Inconclusive(variant.name() + " cannot run to its end:\n"
-                        + String.join("\n", failure.violation().details()));
-            } else if (failure != null) {
-                mistakes.put(variant, failure.invariant());
-            } else if (!wrongRuns.contains(true)) {
+            Mark mark = judge(variant, answer, examiner);
+            marks.put(variant, mark);
+            examiner.mark(mark.word, variant.name());
+        }
+        double share = marks.values().stream().mapToDouble(mark -> mark.worth).sum() / broken.size();
+        int partly = Collections.frequency(marks.values(), Mark.PARTLY);
+        String score = "Caught " + Collections.frequency(marks.values(), Mark.CAUGHT) + " of " + broken.size()
+                + (partly == 0 ? "" : ", and " + partly + " in only some of the runs that go wrong");
+        for (Variant<?, S> variant : broken) {
+            if (marks.get(variant) == Mark.FALSE_ALARM) {
+                return examiner.conclude(
+                        share,
+                        score + ". Your property rejects this correct run. The protocol has a bug, but here it does no"
+                                + " harm:",
+                        examiner.story(
+                                compared(variant, answer, YOURS, run -> {}).breaking(YOURS), tries));
+            } else if (marks.get(variant) != Mark.CAUGHT) {
+                return examiner.conclude(
+                        share,
+                        score + ". This run is wrong and your property accepted it:",
+                        examiner.story(
+                                compared(variant, answer, goal, run -> {}).breaking(goal), tries));
+            }
+        }
+        return examiner.conclude(1, score + ", with no false alarm.");
+    }
+
+    private Mark judge(Variant<?, S> variant, Exercise.Invariants<S> answer, Examiner examiner) {
+        AtomicBoolean wentWrong = new AtomicBoolean();
+        Failure failure = examiner.search(compared(variant, answer, YOURS, run -> wentWrong.set(true)), tries)
+                .failure();
+        if (failure == null) {
+            if (!wentWrong.get()) {
                 throw new Inconclusive("the exercise is at fault: no run of " + variant.name() + " breaks its goal");
             }
-            examiner.mark(
-                    failure == null ? "caught" : failure.invariant().equals(YOURS) ? "WRONG" : "MISSED",
-                    variant.name());
+            return Mark.CAUGHT;
         }
-        String score = "Caught " + (broken.size() - mistakes.size()) + " of " + broken.size();
-        if (mistakes.isEmpty()) {
-            return examiner.conclude(true, score + ", with no false alarm.");
+        if (failure.invariant().equals(YOURS)) {
+            return Mark.FALSE_ALARM;
         }
-        Variant<?, S> first = mistakes.keySet().iterator().next();
-        String mistake = Objects.requireNonNull(mistakes.get(first));
-        return examiner.conclude(
-                false,
-                score
-                        + (mistake.equals(YOURS)
-                                ? ". Your property rejects this correct run. The protocol has a bug, but here it does no harm:"
-                                : ". This run is wrong and your property accepted it:"),
-                examiner.story(compared(first, answer, mistake, wrong -> {}).breaking(mistake), tries));
+        if (!failure.invariant().equals(goal)) {
+            throw new Inconclusive(variant.name() + " cannot run to its end:\n"
+                    + String.join("\n", failure.violation().details()));
+        }
+        // This search ends at the first wrong run that the learner does reject.
+        Scenario<?> untilRejected =
+                compared(variant, answer, SOME_REJECTED, rejected -> require(!rejected, "rejected"));
+        return examiner.search(untilRejected.breaking(SOME_REJECTED), tries).failure() == null
+                ? Mark.MISSED
+                : Mark.PARTLY;
     }
 
     private void alone(World world, S system, Exercise.Invariants<S> answer) {
@@ -88,9 +128,12 @@ record InvariantsRubric<S>(
         answer.invariants(learner.world(), system);
     }
 
-    /** Fails where the two disagree. Shrinking runs the checks of one name only, so the witnesses take {@code name}. */
+    /**
+     * Fails where the two disagree. Shrinking runs the checks of one name only, so the witnesses take {@code name}.
+     * {@code onWrongRun} hears, for each run that breaks the goal, whether the learner rejected it.
+     */
     private Scenario<?> compared(
-            Variant<?, S> variant, Exercise.Invariants<S> answer, String name, Consumer<Boolean> wrongRuns) {
+            Variant<?, S> variant, Exercise.Invariants<S> answer, String name, Consumer<Boolean> onWrongRun) {
         return variant.scenario((world, system) -> {
             Witness yours = new Witness();
             Witness harm = new Witness();
@@ -106,7 +149,11 @@ record InvariantsRubric<S>(
             trusted.accept(teacher.world(), system);
             world.eventually(goal, () -> wrong.objectUnless(yours));
             world.eventually(YOURS, () -> yours.objectUnless(harm));
-            world.eventually(name, () -> wrongRuns.accept(wrong.objection != null));
+            world.eventually(name, () -> {
+                if (wrong.objection != null) {
+                    onWrongRun.accept(yours.objection != null);
+                }
+            });
         });
     }
 
@@ -129,7 +176,9 @@ record InvariantsRubric<S>(
                         check.run();
                     }
                 } catch (AssertionError broken) {
-                    objection = prefix + broken.getMessage();
+                    objection = prefix
+                            + Objects.requireNonNullElse(broken.getMessage(), "an assertion failed")
+                                    .strip();
                 }
             };
         }

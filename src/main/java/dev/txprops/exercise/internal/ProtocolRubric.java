@@ -17,20 +17,23 @@ record ProtocolRubric<A extends Exercise>(Function<A, List<Trial>> trials) imple
 
     @Override
     public Grade grade(A answer, Examiner examiner) {
-        for (Trial trial : trials.apply(answer)) {
+        List<Trial> all = trials.apply(answer);
+        for (int passed = 0; passed < all.size(); passed++) {
+            Trial trial = all.get(passed);
+            double share = (double) passed / all.size();
             RandomSearch.Outcome outcome = examiner.search(trial.scenario, trial.tries);
             if (outcome.failure() != null) {
                 examiner.mark("BROKEN", trial.scenario.name());
                 return examiner.conclude(
-                        false, "Your protocol goes wrong in this run:", examiner.story(trial.scenario, trial.tries));
+                        share, "Your protocol goes wrong in this run:", examiner.story(trial.scenario, trial.tries));
             }
             Optional<String> shortfall = outcome.tally().shortfall();
             if (shortfall.isPresent()) {
                 examiner.mark("IDLE", trial.scenario.name());
-                return examiner.conclude(false, "Your protocol does too little: " + shortfall.get() + ".");
+                return examiner.conclude(share, "Your protocol does too little: " + shortfall.get() + ".");
             }
             examiner.mark("ok", trial.scenario.name() + " (" + PlainText.count(trial.tries, "run") + ")");
         }
-        return examiner.conclude(true, "Your protocol does its work and keeps every invariant.");
+        return examiner.conclude(1, "Your protocol does its work and keeps every invariant.");
     }
 }

@@ -85,9 +85,10 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                                 .scenario(TryConfirmCancelRubric::trusted),
                         640));
         Grade protocol = new ProtocolRubric<TryConfirmCancel>(unused -> trials).grade(answer, examiner);
-        if (!protocol.solved()) {
-            return protocol;
-        }
+        return protocol.andThen(() -> gradeInvariants(answer, examiner, all));
+    }
+
+    private static Grade gradeInvariants(TryConfirmCancel answer, Examiner examiner, Fault[] all) {
         List<Variant<?, Town>> sabotaged = Stream.of(Sabotage.values())
                 .filter(sabotage -> sabotage != Sabotage.NONE)
                 .<Variant<?, Town>>map(sabotage -> variant(sabotage.description, answer, sabotage))

@@ -1,5 +1,6 @@
 package dev.txprops.exercise.internal;
 
+import dev.txprops.exercise.internal.Grade.Status;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import java.lang.management.ManagementFactory;
@@ -34,10 +35,10 @@ record Watchdog(Class<?> learner, Examiner examiner) {
                     return stuck.get();
                 }
             } catch (ExecutionException failure) {
-                return Grade.failed(describe(failure));
+                return Grade.failed(Status.CRASHED, describe(failure));
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
-                return Grade.failed("Grading was interrupted.");
+                return Grade.failed(Status.CRASHED, "Grading was interrupted.");
             }
         }
     }
@@ -58,12 +59,17 @@ record Watchdog(Class<?> learner, Examiner examiner) {
             return Optional.empty();
         }
         suspects.keySet().forEach(Thread::interrupt);
-        return Optional.of(Grade.failed("Your code does not return. Is this an endless loop?"
-                + where(suspects.values().iterator().next())));
+        return Optional.of(Grade.failed(
+                Status.OUT_OF_TIME,
+                "Your code does not return. Is this an endless loop?"
+                        + where(suspects.values().iterator().next())));
     }
 
     private static boolean waitsForItsTurn(StackTraceElement[] stack) {
-        return Stream.of(stack).anyMatch(frame -> frame.getClassName().endsWith("Carrier$Turn"));
+        return Stream.of(stack)
+                .filter(frame -> frame.getModuleName() == null)
+                .limit(1)
+                .anyMatch(frame -> frame.getClassName().startsWith("dev.txprops.sim.internal.fiber."));
     }
 
     private String describe(Throwable failure) {

@@ -1,17 +1,12 @@
 package dev.txprops.exercise.internal;
 
-import dev.txprops.exercise.Exercise;
-import dev.txprops.io.internal.PlainText;
+import dev.txprops.exercise.internal.answer.AnswerFile;
 import dev.txprops.io.internal.SafeFiles;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.lang.reflect.Constructor;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -51,31 +46,12 @@ public final class Workbook {
         // What a learner prints to debug must not land in the JSON.
         System.setOut(System.err);
         try {
-            Grade grade = compileAndGrade(task, source);
+            Grade grade = task.grade(shown(task).toString(), source, Assignment.Detail.WITH_STORIES);
             SafeFiles.write(state(task, "passed"), grade.solved() ? source : "not solved");
             return grade;
         } finally {
             System.setOut(out);
         }
-    }
-
-    private Grade compileAndGrade(Assignment task, String source) {
-        Compilation compilation = new Compilation(shown(task), source);
-        Optional<String> errors = compilation.errors();
-        if (errors.isPresent()) {
-            return task.headed(Grade.failed(
-                    "It does not compile:\n\n" + PlainText.text(errors.get().replace('\t', ' '))));
-        }
-        return compilation
-                .type(task.className())
-                .filter(Exercise.class::isAssignableFrom)
-                .map(type -> task.grade(type, () -> {
-                    Constructor<?> constructor = type.getDeclaredConstructor();
-                    constructor.setAccessible(true);
-                    return (Exercise) constructor.newInstance();
-                }))
-                .orElseGet(() -> task.headed(Grade.failed("The file must declare the class " + task.className()
-                        + ", in no package, with the \"implements\" that it began with.")));
     }
 
     /** Every hint in the file, the gentlest first. */
@@ -103,13 +79,7 @@ public final class Workbook {
         return root.resolve("target/exercises").resolve(task.className() + "." + kind);
     }
 
-    /** Without a byte-order mark, which javac refuses. */
     private String read(Path file) {
-        try {
-            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
-        } catch (IOException failure) {
-            throw new IllegalArgumentException(
-                    "cannot read " + start.relativize(file) + ": " + SafeFiles.reason(failure), failure);
-        }
+        return AnswerFile.read(file, start.relativize(file).toString());
     }
 }

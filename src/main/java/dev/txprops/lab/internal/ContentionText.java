@@ -1,13 +1,27 @@
 package dev.txprops.lab.internal;
 
 import dev.txprops.io.internal.PlainText;
+import dev.txprops.io.internal.TextTable;
 import dev.txprops.lab.internal.Contention.Row;
 import dev.txprops.lab.internal.Contention.Setup;
 import dev.txprops.lab.internal.Contention.Tables;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** The contention lab's results, for people. */
 public final class ContentionText {
+    private static final String LEGEND = """
+            ticks           the length of the run; the store serves one command a tick
+            conflicts       attempts that started again because another client wrote the counter first
+            overruns        borrows that raised a counter already at its limit
+            blocked         ticks that clients spent ready but not served, summed over the clients
+            by a block      the part of that spent behind another client's MULTI..EXEC block
+            metadata bytes  memory for watches or locks; total bytes adds the counters""";
+    private static final String BLOCK_LEGEND = """
+            share %         "by a block" as a share of "blocked"
+            most behind     the most waiting that one block can cause""";
+
     private ContentionText() {}
 
     public static String of(Tables tables) {
@@ -22,7 +36,7 @@ public final class ContentionText {
                         .figures("overruns", Row::overruns)
                         .figures("metadata bytes", Row::metadataBytes)
                         .toString(),
-                of(tables.byScheme()),
+                bySchemes(tables.byScheme()),
                 "WATCH as the MULTI..EXEC block grows",
                 new TextTable<>(tables.byBlock())
                         .figures("block", row -> row.settings().block())
@@ -31,11 +45,63 @@ public final class ContentionText {
                         .figures("by a block", Row::blockedByBlock)
                         .figures("share %", 2, Row::blockShare)
                         .figures("most behind one block", Row::blockBound)
-                        .toString());
+                        .toString(),
+                LEGEND + "\n" + BLOCK_LEGEND,
+                PlainText.paragraph(
+                        "",
+                        String.join(
+                                " ",
+                                ofClients(tables.byClients()),
+                                ofSchemes(tables.byScheme()),
+                                ofBlocks(tables.byBlock()))));
     }
 
     /** Runs that differ only in their scheme. */
     public static String of(List<Row> rows) {
+        return String.join("\n\n", bySchemes(rows), LEGEND, PlainText.paragraph("", ofSchemes(rows)));
+    }
+
+    private static String ofClients(List<Row> rows) {
+        Row few = rows.get(0);
+        Row many = rows.get(rows.size() - 1);
+        return String.format(
+                Locale.ROOT,
+                "Under WATCH a job is retried %.1f times with %s clients, and %.1f times with %s.",
+                few.retriesPerJob(),
+                few.settings().clients(),
+                many.retriesPerJob(),
+                many.settings().clients());
+    }
+
+    private static String ofSchemes(List<Row> rows) {
+        Row first = rows.get(0);
+        return rows.stream()
+                .map(row -> "%s %s in %s"
+                        .formatted(
+                                row.settings().scheme(),
+                                row.overruns() == 0
+                                        ? "keeps the limit"
+                                        : "overruns the limit " + PlainText.count(row.overruns(), "time"),
+                                row.equals(first)
+                                        ? PlainText.count(row.ticks(), "tick")
+                                        : String.format(
+                                                Locale.ROOT,
+                                                "%.1f times as many",
+                                                (double) row.ticks() / first.ticks())))
+                .collect(Collectors.joining(
+                        "; ", "With " + PlainText.count(first.settings().clients(), "client") + ", ", "."));
+    }
+
+    private static String ofBlocks(List<Row> rows) {
+        Row longest = rows.get(rows.size() - 1);
+        return String.format(
+                Locale.ROOT,
+                "Blocks of %s ticks cause %.0f%% of all waiting.",
+                longest.settings().block(),
+                longest.blockShare());
+    }
+
+    private static String bySchemes(List<Row> rows) {
         Setup settings = rows.get(0).settings();
         return "%s of %s, %s, limit %s, think %s, block %s, seed %s\n\n%s"
                 .formatted(

@@ -1,8 +1,10 @@
 package dev.txprops.exercise.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import dev.txprops.exercise.internal.answer.Compilation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +58,7 @@ class CourseTest {
         assertThat(FIRST_GRADE).containsKey(number);
         Grade grade = grade(number, Sources.startingPoint(number));
         assertThat(grade.solved()).as("solved as it is staged in git").isFalse();
+        assertThat(grade.share()).as(grade.text()).isCloseTo(0, within(1e-9));
         assertThat(grade.text()).contains(FIRST_GRADE.get(number));
         assertThat(new Workbook(checkout).hints(Sources.task(number))).hasSizeBetween(2, 3);
     }
@@ -70,8 +73,8 @@ class CourseTest {
             8  | REPLACE INTO votes VALUES (?, NULL, 'no') | DELETE FROM votes WHERE id = ? | nothing stays in doubt
             8  | return part.allows(tx, item)       | return false             | every loan is aborted
             12 | INSERT OR IGNORE INTO notes VALUES (?, 'closed')", order); | UPDATE notes SET id = ? WHERE 0", order); | all faults breaks
-            10 | !services.told(id, !all)           | true                     | MISSED  an orchestrator that always reports
-            12 | Collections.max(loans) == 0        | true                     | MISSED  a branch that cancels when told
+            10 | services.told(id, !all)            | false                    | MISSED  an orchestrator that always reports
+            12 | containsOnly(0)                    | isNotNull()                    | MISSED  a branch that cancels when told
             12 | world.always                       | world.eventually         | Caught 4 of 6
             """)
     void aNearMissFails(int number, String right, String wrong, String reason) throws IOException {
@@ -92,9 +95,8 @@ class CourseTest {
     }
 
     private static TestExecutionSummary launch(String source) {
-        Class<?> type = new Compilation(Path.of("Exercise02.java"), source)
-                .type("Exercise02")
-                .orElseThrow();
+        Class<?> type =
+                new Compilation("Exercise02.java", source).type("Exercise02").orElseThrow();
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create()
                 .execute(

@@ -126,7 +126,7 @@ class GraderTest {
     }
 
     private static String unsolved(int number, Exercise answer) {
-        Grade grade = Sources.task(number).grade(GraderTest.class, () -> answer);
+        Grade grade = Sources.task(number).run(GraderTest.class, () -> answer, Assignment.Detail.WITH_STORIES);
         assertThat(grade.solved()).as(grade.text()).isFalse();
         return grade.text();
     }

@@ -30,6 +30,11 @@ public final class Sources {
         return new Workbook(checkout);
     }
 
+    /** Grades {@code source} as the command line does, but for the stories. */
+    static Grade grade(int number, String source) {
+        return task(number).grade(name(number), source, Assignment.Detail.MARKS_ONLY);
+    }
+
     static Assignment task(int number) {
         return Course.task(String.valueOf(number));
     }

@@ -1,12 +1,12 @@
 package dev.txprops.lab.internal.lockwindow;
 
+import dev.txprops.io.internal.Jvm;
 import dev.txprops.sim.Inconclusive;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -23,27 +23,12 @@ final class Child {
     private final Process process;
     private final CompletableFuture<String> firstLine = new CompletableFuture<>();
 
-    /** Starts {@code main}. Whatever it or SQLite's driver puts in a temporary folder goes to {@code temporary}. */
     Child(String name, Class<?> main, Path temporary, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                // A killed JVM would leave its performance counters behind in a file.
-                "-XX:-UsePerfData",
-                // Without this, Nagle's algorithm adds 40 ms to every reply.
-                "-Dsun.net.httpserver.nodelay=true",
-                "-Djava.io.tmpdir=" + temporary,
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
-        command.addAll(List.of(arguments));
         this.name = name;
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-        // Options meant for this JVM, such as a debugger's port, would clash in every child.
-        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
-        this.process = builder.start();
+        // Without this option, Nagle's algorithm adds 40 ms to every reply.
+        this.process = Jvm.running(main, temporary, List.of("-Dsun.net.httpserver.nodelay=true"), arguments)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
         firstLine.completeAsync(
                 () -> process.inputReader().lines().findFirst().orElse(""), task -> new Thread(task).start());
     }

@@ -1,6 +1,6 @@
 package dev.txprops.lab.internal.lockwindow;
 
-import dev.txprops.lab.internal.Scratch;
+import dev.txprops.io.internal.Scratch;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,7 +22,7 @@ final class Janitor {
         // Ctrl-C reaches this process too, and must not end it before its work is done.
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(done::join));
-        try (Scratch folder = Scratch.create()) {
+        try (Scratch folder = Scratch.create("lab")) {
             System.out.println(folder.path().getFileName());
             List<ProcessHandle> processes = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
                     .lines()

@@ -1,7 +1,7 @@
 package dev.txprops.lab.internal.lockwindow;
 
 import dev.txprops.io.internal.PlainText;
-import dev.txprops.lab.internal.TextTable;
+import dev.txprops.io.internal.TextTable;
 import dev.txprops.lab.internal.lockwindow.LockWindow.Row;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.txprops.lab.internal.saga;
 
 import dev.txprops.catalogue.lending.LedgerAction;
 import dev.txprops.catalogue.lending.LendingStep;
-import dev.txprops.lab.internal.Scratch;
+import dev.txprops.io.internal.Scratch;
 import dev.txprops.lab.internal.SqliteFiles;
 import dev.txprops.port.Clock;
 import dev.txprops.port.Sql;
@@ -22,7 +22,7 @@ import javax.sql.DataSource;
 final class LendingServices implements AutoCloseable {
     static final String LOAN = "loan-1";
 
-    private final Scratch folder = Scratch.create();
+    private final Scratch folder = Scratch.create("lab");
     private final Map<String, String> mail = new LinkedHashMap<>();
     private final Predicate<LendingStep> fails;
 

@@ -8,9 +8,10 @@ import static dev.txprops.catalogue.lending.LendingStep.RESERVE;
 import dev.txprops.catalogue.lending.LedgerAction;
 import dev.txprops.catalogue.lending.LendingStep;
 import dev.txprops.io.internal.PlainText;
-import dev.txprops.lab.internal.TextTable;
+import dev.txprops.io.internal.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,14 @@ public final class SagaOrder {
     /** The message sent early, and sent last. */
     public static final List<List<LendingStep>> STANDARD =
             List.of(List.of(RESERVE, NOTIFY, CHARGE, COUNT), List.of(RESERVE, CHARGE, COUNT, NOTIFY));
+
+    private static final String LEGEND = """
+            fails at       the step that refuses, after which the saga walks back
+            completed      steps that had committed before it
+            compensations  those of them that were undone
+            irreversible   those that could not be undone, because a message had left
+            corrections    further messages that withdraw it
+            sent           all the messages that the member got""";
 
     /**
      * One saga that walked back.
@@ -82,14 +91,26 @@ public final class SagaOrder {
         }
     }
 
-    /** A table for each order, with its totals. */
+    /** A table for each order, with its totals; then a legend, and what the tables come to. */
     public static String text(List<Row> rows) {
-        return rows.stream()
+        Collection<List<Row>> orders = rows.stream()
                 .collect(Collectors.groupingBy(Row::order, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .map(SagaOrder::table)
-                .collect(Collectors.joining("\n\n"));
+                .values();
+        return String.join(
+                "\n\n",
+                orders.stream().map(SagaOrder::table).collect(Collectors.joining("\n\n")),
+                LEGEND,
+                PlainText.paragraph("", orders.stream().map(SagaOrder::moral).collect(Collectors.joining(" "))));
+    }
+
+    private static String moral(List<Row> rows) {
+        long harmful = rows.stream().filter(row -> row.irreversible > 0).count();
+        return "With notify as step %s, %s of the %s failures %s a message that cannot be taken back."
+                .formatted(
+                        parse(rows.get(0).order).indexOf(NOTIFY) + 1,
+                        harmful == 0 ? "none" : harmful,
+                        rows.size(),
+                        harmful > 1 ? "leave" : "leaves");
     }
 
     private static String table(List<Row> rows) {

@@ -1,7 +1,7 @@
 package dev.txprops.lab.internal.saga;
 
 import dev.txprops.catalogue.lending.LendingStep;
-import dev.txprops.lab.internal.TextTable;
+import dev.txprops.io.internal.TextTable;
 import dev.txprops.protocol.saga.Choreographed;
 import dev.txprops.protocol.saga.Direction;
 import dev.txprops.protocol.saga.Neighbour;

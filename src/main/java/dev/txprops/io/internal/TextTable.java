@@ -1,4 +1,4 @@
-package dev.txprops.lab.internal;
+package dev.txprops.io.internal;
 
 import java.util.ArrayList;
 import java.util.List;

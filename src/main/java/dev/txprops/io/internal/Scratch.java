@@ -1,4 +1,4 @@
-package dev.txprops.lab.internal;
+package dev.txprops.io.internal;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 
 /** A temporary folder that goes away, with all that is in it, on {@link #close}. */
 public record Scratch(Path path) implements AutoCloseable {
-    public static Scratch create() throws IOException {
-        return new Scratch(Files.createTempDirectory("txprops-lab-"));
+    public static Scratch create(String purpose) throws IOException {
+        return new Scratch(Files.createTempDirectory("txprops-" + purpose + "-"));
     }
 
     @Override

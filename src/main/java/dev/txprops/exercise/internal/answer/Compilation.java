@@ -1,12 +1,14 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.answer;
 
+import dev.txprops.io.internal.Input;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,35 +20,41 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** One source file, compiled in memory against this program's own class path, and the loader of its classes. */
-final class Compilation extends ClassLoader {
+public final class Compilation extends ClassLoader {
     private final Map<String, ByteArrayOutputStream> classes = new HashMap<>();
     private final StringWriter messages = new StringWriter();
     private final boolean succeeded;
 
-    /** {@code path} is only for the compiler's messages. */
-    Compilation(Path path, String source) {
+    /** {@code fileName} is only for the compiler's messages. */
+    public Compilation(String fileName, String source) {
         super(Compilation.class.getClassLoader());
-        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        if (compiler == null) {
-            throw new IllegalArgumentException("exercises need a JDK, and this Java has no compiler");
-        }
+        setDefaultAssertionStatus(true);
+        JavaCompiler compiler = compiler();
         List<String> options =
                 List.of("-proc:none", "-g", "-nowarn", "-Xmaxerrs", "5", "-cp", System.getProperty("java.class.path"));
         try (JavaFileManager files = intoMemory(compiler.getStandardFileManager(null, null, null))) {
-            succeeded = compiler.getTask(messages, files, null, options, null, List.of(file(path, source)))
+            succeeded = compiler.getTask(messages, files, null, options, null, List.of(file(fileName, source)))
                     .call();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
-    Optional<String> errors() {
+    /** Refuses a Java that has none. */
+    public static JavaCompiler compiler() {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        Input.require(compiler != null, "exercises need a JDK, and this Java has no compiler");
+        return compiler;
+    }
+
+    public Optional<String> errors() {
         return succeeded ? Optional.empty() : Optional.of(messages.toString());
     }
 
-    Optional<Class<?>> type(String name) {
+    public Optional<Class<?>> type(String name) {
         return Optional.ofNullable(classes.get(name)).map(bytes -> define(name, bytes));
     }
 
@@ -57,13 +65,20 @@ final class Compilation extends ClassLoader {
         return bytes == null ? super.loadClass(name, resolve) : define(name, bytes);
     }
 
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+        ByteArrayOutputStream bytes = classes.get(name.replaceFirst("\\.class$", ""));
+        return bytes == null ? super.getResourceAsStream(name) : new ByteArrayInputStream(bytes.toByteArray());
+    }
+
     private synchronized Class<?> define(String name, ByteArrayOutputStream bytes) {
         Class<?> loaded = findLoadedClass(name);
         return loaded != null ? loaded : defineClass(name, bytes.toByteArray(), 0, bytes.size());
     }
 
-    private static JavaFileObject file(Path path, String source) {
-        return new SimpleJavaFileObject(path.toUri(), JavaFileObject.Kind.SOURCE) {
+    private static JavaFileObject file(String fileName, String source) {
+        return new SimpleJavaFileObject(
+                URI.create("memory:///" + fileName.replaceFirst(".*[/\\\\]", "")), JavaFileObject.Kind.SOURCE) {
             @Override
             public CharSequence getCharContent(boolean ignoreEncodingErrors) {
                 return source;
@@ -71,7 +86,7 @@ final class Compilation extends ClassLoader {
 
             @Override
             public String getName() {
-                return path.toString();
+                return fileName;
             }
         };
     }
