@@ -48,7 +48,7 @@ final class Entry {
                 result.get(),
                 notes.stream().map(Supplier::get).toList(),
                 origin == null ? "" : Frames.method(origin),
-                origin == null ? "" : origin.getFileName() + ":" + origin.getLineNumber(),
+                origin == null ? "" : Frames.place(origin),
                 state,
                 inTransaction);
     }

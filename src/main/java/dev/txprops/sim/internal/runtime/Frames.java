@@ -18,8 +18,14 @@ public final class Frames {
             "javax.",
             "sun.",
             "com.sun.",
+            "dev.txprops.spring.",
             "org.springframework.",
+            "org.hibernate.",
+            "org.aspectj.",
+            "jakarta.",
+            "io.micrometer.",
             "org.sqlite.",
+            "org.postgresql.",
             "dev.txprops.redis.",
             "redis.clients.",
             "io.lettuce.",
@@ -28,12 +34,30 @@ public final class Frames {
 
     private Frames() {}
 
-    /** The innermost frame of the user's own code on this thread. */
+    /**
+     * The innermost frame of the user's own code on this thread. A commit, and what Hibernate writes just before it,
+     * happens in Spring's proxy around a method; that counts as the method, with no line.
+     */
     public static @Nullable StackTraceElement origin() {
         return Stream.of(new Throwable().getStackTrace())
+                .map(Frames::withoutProxy)
                 .filter(Frames::isUsers)
                 .findFirst()
                 .orElse(null);
+    }
+
+    private static StackTraceElement withoutProxy(StackTraceElement frame) {
+        int suffix = frame.getClassName().indexOf("$$SpringCGLIB$$");
+        return suffix < 0
+                ? frame
+                : new StackTraceElement(frame.getClassName().substring(0, suffix), frame.getMethodName(), null, -1);
+    }
+
+    /** Wallet.java:31, as far as the frame knows it. */
+    static String place(StackTraceElement frame) {
+        return frame.isNativeMethod()
+                ? "native"
+                : frame.getFileName() == null ? "its proxy" : frame.getFileName() + ":" + frame.getLineNumber();
     }
 
     /** {@link #origin} as a line of a stack trace, with its line end; empty if there is none. */
@@ -80,10 +104,7 @@ public final class Frames {
 
     private static List<String> lines(Stream<StackTraceElement> frames) {
         return frames.limit(MOST)
-                .map(frame -> "  at %s(%s)"
-                        .formatted(
-                                method(frame),
-                                frame.isNativeMethod() ? "native" : frame.getFileName() + ":" + frame.getLineNumber()))
+                .map(frame -> "  at %s(%s)".formatted(method(frame), place(frame)))
                 .toList();
     }
 
