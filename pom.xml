@@ -79,7 +79,7 @@
       <version>1.0.1</version>
     </dependency>
 
-    <!-- Only the command line needs these, so the library does not bring them to its users. -->
+    <!-- Only the command line and real servers need these, so the library does not bring them to its users. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -115,6 +115,12 @@
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.11.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.14</version>
       <optional>true</optional>
     </dependency>
     <!-- Jedis would bring 1.7, which cannot find slf4j-nop 2 and says so on every run. -->
