@@ -11,12 +11,11 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 
 /**
- * Plain JDBC in one line a statement. A database that stays busy throws {@link OutcomeUnknown}, so that one rule for
- * retrying covers it and the network. Any other {@link SQLException} is the cause of an {@link IllegalStateException}.
+ * Plain JDBC in one line a statement. A database that stays busy, or a connection that is lost, throws {@link
+ * OutcomeUnknown}, so that one rule for retrying covers them and the network. Any other {@link SQLException} is the cause
+ * of an {@link IllegalStateException}.
  */
 public final class Sql {
-    private static final int SQLITE_BUSY = 5;
-
     /** A function that may throw {@link SQLException}. */
     @FunctionalInterface
     public interface Mapper<A, B> {
@@ -119,9 +118,7 @@ public final class Sql {
         try {
             return connections.lend(work);
         } catch (SQLException failure) {
-            throw failure.getErrorCode() == SQLITE_BUSY
-                    ? new OutcomeUnknown("the database is busy", failure)
-                    : new IllegalStateException(failure.getMessage(), failure);
+            throw SqlFailures.unchecked(failure);
         }
     }
 }

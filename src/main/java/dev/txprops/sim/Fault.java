@@ -30,7 +30,13 @@ public enum Fault {
     PARTITION,
 
     /** A node's {@link Node#wallClock} jumps ahead or behind, by anything from milliseconds to hours, and stays so. */
-    CLOCK_SKEW;
+    CLOCK_SKEW,
+
+    /**
+     * A JDBC connection breaks: before a statement arrives, or after a commit, an auto-committed write or a PREPARE
+     * TRANSACTION has taken effect. The caller gets SQLState 08006 either way, and what was not committed rolls back.
+     */
+    LOST_SQL_CONNECTION;
 
     @Override
     public String toString() {

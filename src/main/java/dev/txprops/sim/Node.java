@@ -23,8 +23,14 @@ public interface Node {
     /** Returns the node's name, which is unique in its world. */
     String name();
 
-    /** Adds a SQLite file with this schema: statements separated by semicolons, which may insert rows too. */
+    /**
+     * Adds a SQLite file with this schema: statements separated by semicolons, which may insert rows too. The file
+     * stands in for any database, so a verdict says where SQLite's own rules may have decided it.
+     */
     Database database(String schema);
+
+    /** As {@link #database}, for code that runs on SQLite in production: there are no notes about other engines. */
+    Database sqlite(String schema);
 
     /**
      * Adds an actor that runs once, in the first life. It may start before or after any step of the others, and a crash

@@ -10,6 +10,7 @@ import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
+import dev.txprops.sim.internal.jdbc.Backend;
 import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.jdbc.SimDatabase;
 import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
@@ -86,9 +87,13 @@ final class SimWorld implements World, Site {
     }
 
     @Override
-    public Database database(Host node, String schema) {
+    public Database sqlite(Host node, String schema, boolean standIn) {
+        return database(node, new SqliteSchema(schema, standIn));
+    }
+
+    private Database database(Host node, Backend.Recipe recipe) {
         String name = engine.names().place(node.name() + ".db");
-        SimDatabase database = new SimDatabase(engine, node, name, databases.borrow(new SqliteSchema(schema)));
+        SimDatabase database = new SimDatabase(engine, network, node, name, databases.borrow(recipe));
         requests.addDatabase(name, database);
         closers.add(database::closeConnections);
         return database;

@@ -26,6 +26,11 @@ public interface Backend {
     /** The engine's name in messages. */
     String product();
 
+    /** Whether it is a process of its own on its node, so that a crash there breaks other nodes' connections too. */
+    default boolean isServer() {
+        return true;
+    }
+
     /** Returns to the state just after the schema ran. Every session of the run before has been closed. */
     void startRun(RunContext run) throws SQLException;
 

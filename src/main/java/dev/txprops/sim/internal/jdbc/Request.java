@@ -24,7 +24,7 @@ public interface Request {
      * @param result what the story shows as this step's result
      * @param obstacle completes "waits for ..."
      * @param over whether it may go on. It is asked between steps, often and on any thread of the run.
-     * @param timeout how long it waits, from the request's first wait, in virtual time; null for no limit
+     * @param timeout how long it waits, in virtual time; null for no limit
      */
     record Wait(
             String result,
@@ -52,9 +52,15 @@ public interface Request {
     /**
      * Ends this step, and returns in a later step of the same actor: true when the wait is over, false when it has
      * timed out, and then what the request throws counts as a fault's. It may be called from inside the driver. A crash
-     * meanwhile closes the session, and throws an Error from here. The wiring and invariants cannot wait: no verdict.
+     * of either end meanwhile closes the session, and throws an Error from here. The wiring and invariants cannot wait: no verdict.
      */
     boolean block(Wait wait);
+
+    /** As {@link #block}, for a statement that waits for time alone, which is no timeout. */
+    void sleep(Duration duration, String result);
+
+    /** The virtual time that the request has spent blocked or asleep. */
+    Duration waited();
 
     /** Says that the request changed nothing that another session could notice, not even a lock. */
     void onlyRead();

@@ -10,14 +10,26 @@ public interface RunContext {
     /** The database's clock, in milliseconds since 1970. Whatever asks for it comes to depend on time. */
     long now();
 
+    /** As {@link #now}, for bookkeeping that no SQL can see, so that nothing comes to depend on time. */
+    long peekNow();
+
     /** The next of a series of random numbers that is the same in every run. */
     long random();
 
-    /** Says that a commit took effect, so invariants must look again. Only changed rows wake background passes. */
+    /** Says that a commit took effect, and whether it may have changed anything that a query can see. */
     void committed(boolean changedRows);
 
     /** Adds a note to the verdict, on how far it carries. */
     void remark(String remark);
+
+    /** As {@link #remark}, if the run turns out to break nothing. */
+    void remarkIfHolds(String remark);
+
+    /** As {@link #remark}, if the run turns out to be a counterexample. */
+    void remarkIfBroken(String remark);
+
+    /** The name of the task that is running, which no other has; empty for the wiring and for invariants. */
+    String user();
 
     /** Gives the check no verdict, even if the user's code swallows the exception returned. */
     Inconclusive refuse(String reason);

@@ -37,6 +37,9 @@ public interface Session {
         return true;
     }
 
+    /** Hears of SQL that the driver is about to prepare. */
+    default void willCompile(String sql) throws SQLException {}
+
     /** {@link Connection#prepareStatement(String)}, which may reuse what {@link #recycle} kept. */
     default PreparedStatement prepare(String sql) throws SQLException {
         return driver().prepareStatement(sql);

@@ -1,6 +1,5 @@
 package dev.txprops.sim.internal.jdbc;
 
-import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.jdbc.Request.Kind;
 import dev.txprops.sim.internal.jdbc.SqlStep.Work;
 import dev.txprops.sim.internal.runtime.Engine;
@@ -13,11 +12,12 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.sql.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +39,9 @@ final class SimConnection implements InvocationHandler {
     private boolean readOnly;
     private boolean closed;
 
+    /** Whether a fault closed it. */
+    private boolean lost;
+
     SimConnection(SimDatabase database, @Nullable Task opener) throws SQLException {
         this.database = database;
         this.engine = database.engine;
@@ -58,20 +61,15 @@ final class SimConnection implements InvocationHandler {
         }
         engine.task();
         if (name.equals("isClosed") || name.equals("isValid")) {
-            return closed == name.equals("isClosed");
+            return name.equals("isClosed") ? closed : !closed && database.isReachable();
         }
-        if (!name.equals("close")) {
+        if (!name.equals("close") && !name.equals("abort")) {
             requireOpen();
         }
         Work forward = () -> Proxies.forward(session.driver(), method, arguments);
         switch (name) {
             case "createStatement", "prepareStatement", "prepareCall" -> {
-                String sql = name.equals("createStatement") ? "" : (String) arguments[0];
-                boolean plain = name.equals("prepareStatement") && arguments.length == 1;
-                Work prepare = plain ? () -> session.prepare(sql) : forward;
-                Statement statement = (Statement) supported(sql.isEmpty() ? "Connection." + name : sql, prepare);
-                statements.add(statement);
-                return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql, plain));
+                return statement(method, arguments, forward);
             }
             case "commit" -> end(Kind.COMMIT, forward);
             case "rollback" -> {
@@ -84,11 +82,15 @@ final class SimConnection implements InvocationHandler {
             case "setSavepoint" -> {
                 return new SqlStep(this, Kind.SAVEPOINT, "SAVEPOINT", forward).take();
             }
+            case "releaseSavepoint" -> {
+                forward.run();
+                session.settle();
+            }
             case "getMetaData" -> {
                 return metaData();
             }
             case "createArrayOf", "createBlob", "createClob", "createNClob", "createSQLXML", "createStruct" -> {
-                return supported("Connection." + name, forward);
+                return value(name, forward);
             }
             case "setAutoCommit" -> {
                 if ((Boolean) arguments[0] && !session.driver().getAutoCommit()) {
@@ -103,7 +105,7 @@ final class SimConnection implements InvocationHandler {
                 return readOnly;
             }
             case "unwrap" -> {
-                return ((Class<?>) arguments[0]).isInstance(self) ? self : forward.run();
+                return unwrap(self, session.driver(), (Class<?>) arguments[0]);
             }
             default -> {
                 if (name.startsWith("set")) {
@@ -121,6 +123,7 @@ final class SimConnection implements InvocationHandler {
             new SqlStep(this, kind, kind.name(), work).take();
         } else {
             work.run();
+            session.settle();
         }
     }
 
@@ -128,7 +131,31 @@ final class SimConnection implements InvocationHandler {
         if (!closed && session.inTransaction()) {
             new SqlStep(this, Kind.ROLLBACK, "close, which rolls back", () -> null).awaitTurn();
         }
+        closeStatements();
         drop();
+    }
+
+    void closeStatements() throws SQLException {
+        while (!closed && !statements.isEmpty()) {
+            statements.remove(statements.size() - 1).close();
+        }
+    }
+
+    /** Whether a statement now would be part of a transaction, if only as its first. */
+    boolean inTransaction() throws SQLException {
+        return !closed && (session.inTransaction() || !session.driver().getAutoCommit());
+    }
+
+    /** What is done through the driver's own object takes no step. */
+    Object unwrap(Object self, Wrapper real, Class<?> type) throws SQLException {
+        if (type.isInstance(self)) {
+            return self;
+        }
+        Object unwrapped = real.unwrap(type);
+        session.taint();
+        engine.remark("The code unwrapped a " + type.getName()
+                + ". What it does through that takes no step, and no fault can strike it.");
+        return unwrapped;
     }
 
     /** The task that is using this connection; null for the wiring or an invariant. */
@@ -143,9 +170,22 @@ final class SimConnection implements InvocationHandler {
     }
 
     void requireOpen() throws SQLException {
+        requireNotLost();
         if (closed) {
             throw new SQLException("the connection is closed");
         }
+    }
+
+    void requireNotLost() throws SQLException {
+        if (lost) {
+            throw database.disconnected("08003", "the connection was lost earlier");
+        }
+    }
+
+    /** Closes it as a fault does. The database rolls back what was not committed. */
+    void lose() throws SQLException {
+        lost |= !closed;
+        drop();
     }
 
     boolean isClosed() {
@@ -163,19 +203,57 @@ final class SimConnection implements InvocationHandler {
         });
     }
 
-    /** Making a statement or a value fails only if the driver lacks something. */
-    private Object supported(String text, Work work) {
+    private Object statement(Method method, Object[] arguments, Work forward) throws SQLException {
+        boolean prepared = !method.getName().equals("createStatement");
+        String sql = prepared ? (String) arguments[0] : "";
+        boolean plain = method.getName().equals("prepareStatement") && arguments.length == 1;
+        Statement statement;
         try {
-            return Optional.ofNullable(work.run()).orElseThrow(SQLException::new);
+            if (prepared) {
+                session.willCompile(sql);
+            }
+            statement = plain ? session.prepare(sql) : (Statement) Objects.requireNonNull(forward.run());
         } catch (SQLException failure) {
-            throw cannotRun(text, failure);
+            // An error with no code is the driver's own: it lacks a feature.
+            boolean unsupported =
+                    failure.getErrorCode() == 0 || database.backend.classify(failure) == Backend.Refusal.UNSUPPORTED;
+            throw unsupported ? cannotRun(prepared ? sql : "Connection.createStatement", failure) : failure;
         }
+        statements.add(statement);
+        return Proxies.of(method.getReturnType(), new SimStatement(this, statement, sql, plain));
     }
 
-    /** SQL that this engine cannot run says nothing about the protocol, so it gives no verdict. */
-    Inconclusive cannotRun(String text, SQLException failure) {
-        return engine.mistake(database.backend.product() + " cannot run this statement: " + text + "\n"
-                + Frames.originLine() + Objects.toString(failure.getMessage(), "Its driver lacks the feature."));
+    /** Frameworks try these to see what the driver has, so a plain refusal goes through. It gives no verdict if it escapes. */
+    private Object value(String method, Work forward) throws SQLException {
+        Object value;
+        try {
+            value = forward.run();
+        } catch (SQLFeatureNotSupportedException lacking) {
+            if (engine.task() != null) {
+                engine.remark("An actor called Connection." + method
+                        + ", which the driver lacks, so this check may miss what comes after.");
+            }
+            throw lacking;
+        }
+        if (value == null) {
+            throw cannotRun(
+                    "Connection." + method, new SQLFeatureNotSupportedException("Its driver lacks the feature."));
+        }
+        return value;
+    }
+
+    /**
+     * SQL that this engine cannot run says nothing about the protocol, so it gives no verdict. Only the wiring gets the
+     * failure, as a framework that starts there may be probing for what exists.
+     */
+    SQLException cannotRun(String text, SQLException failure) {
+        String refusal = database.backend.product() + " cannot run this statement: " + text + "\n" + Frames.originLine()
+                + failure.getMessage();
+        if (engine.task() != null || engine.isObserving()) {
+            throw engine.mistake(refusal);
+        }
+        engine.remark("The wiring went on although " + refusal.replace('\n', ' '));
+        return failure;
     }
 
     @Nullable

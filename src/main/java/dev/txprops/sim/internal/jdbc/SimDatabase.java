@@ -1,14 +1,22 @@
 package dev.txprops.sim.internal.jdbc;
 
 import dev.txprops.sim.Database;
+import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.net.Network;
+import dev.txprops.sim.internal.net.Network.Reach;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Resource;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,20 +34,22 @@ public final class SimDatabase extends PlainDataSource implements Database {
     final Backend backend;
     final Resource resource;
     final List<SimConnection> open = new ArrayList<>();
+    final Network network;
+    final Host node;
 
-    private final Host node;
     private final Map<String, List<List<@Nullable Object>>> answers = new HashMap<>();
     private final Set<Host> clients = new HashSet<>();
-    private @Nullable Random random;
     private boolean clockWasRead;
     private boolean over;
 
-    public SimDatabase(Engine engine, Host node, String name, Backend backend) {
+    public SimDatabase(Engine engine, Network network, Host node, String name, Backend backend) {
         this.engine = engine;
+        this.network = network;
         this.node = node;
         this.name = name;
         this.backend = backend;
         this.resource = engine.newResource();
+        node.onCrash(this::nodeCrashed);
         engine.show(state -> must(() -> backend.describe(state)));
         try {
             backend.startRun(new Context());
@@ -51,12 +61,73 @@ public final class SimDatabase extends PlainDataSource implements Database {
     @Override
     public Connection getConnection() throws SQLException {
         Task task = engine.task();
+        if (task != null && !isReachable()) {
+            tryToConnect(task);
+        }
         SimConnection connection = new SimConnection(this, task);
         open.add(connection);
         if (task != null && clients.add(task.host())) {
             task.host().onCrash(() -> drop(other -> other.opener != null && other.opener.host() == task.host()));
         }
         return connection.proxy;
+    }
+
+    /** Connecting is a step only when it may fail, so that a loop of attempts lets the others move. */
+    private void tryToConnect(Task task) throws SQLException {
+        engine.step(task, new Operation(Step.Kind.SQL, name, () -> "connect"));
+        if (!isReachable()) {
+            engine.result("fails" + obstacle(task));
+            throw disconnected("08001", "cannot connect to " + name);
+        }
+    }
+
+    /** Whether the running code would get an answer. The wiring and invariants always do. */
+    boolean isReachable() {
+        Task task = engine.task();
+        return task == null || reach(Move.STEP, task) == Reach.BOTH_WAYS;
+    }
+
+    boolean mayBeCutOffFrom(Task task) {
+        return task.host() != node && (task.host().allows(Fault.PARTITION) || node.allows(Fault.PARTITION));
+    }
+
+    Reach reach(Move move, Task task) {
+        if (task.host() == node) {
+            return Reach.BOTH_WAYS;
+        }
+        if (backend.isServer() && node.allows(Fault.CRASH) && !node.isDown()) {
+            // A server's crash matters from its first client on, even if no code runs on its node.
+            if (!node.isActive()) {
+                node.activate();
+                node.memory().write();
+            }
+            node.memory().depend();
+        }
+        return network.reach(move, task.host(), node);
+    }
+
+    /** Ends a step's result with what keeps the task from this database, if anything does. */
+    String obstacle(Task task) {
+        String obstacle = task.host() == node ? "" : network.obstacle(task.host(), node);
+        return obstacle.isEmpty() ? "" : ": " + obstacle;
+    }
+
+    /** What a driver throws when it has no connection. It counts as a fault's doing. */
+    SQLException disconnected(String state, String message) {
+        SQLException failure = new SQLNonTransientConnectionException(message, state);
+        Task task = engine.task();
+        return task == null ? failure : engine.exceptions().inject(task, failure);
+    }
+
+    /** Other processes keep a file open through a crash of its node, unless outages make that node a machine. */
+    private void nodeCrashed() {
+        if (backend.isServer() || node.allows(Fault.OUTAGE)) {
+            for (SimConnection connection : List.copyOf(open)) {
+                if (connection.opener != null) {
+                    must(connection::lose);
+                }
+            }
+        }
     }
 
     @Override
@@ -114,6 +185,9 @@ public final class SimDatabase extends PlainDataSource implements Database {
     }
 
     private final class Context implements RunContext {
+        private @Nullable Random random;
+        private long drawnByInvariants;
+
         @Override
         public String name() {
             return name;
@@ -122,11 +196,20 @@ public final class SimDatabase extends PlainDataSource implements Database {
         @Override
         public long now() {
             clockWasRead = true;
-            return new VirtualClock(engine.timers()::read, java.time.ZoneOffset.UTC).millis();
+            return new VirtualClock(engine.timers()::read, ZoneOffset.UTC).millis();
+        }
+
+        @Override
+        public long peekNow() {
+            return new VirtualClock(engine.timers()::now, ZoneOffset.UTC).millis();
         }
 
         @Override
         public long random() {
+            if (engine.isObserving()) {
+                // How often invariants run must not change what actors draw.
+                return new Random(drawnByInvariants++).nextLong();
+            }
             resource.write();
             if (random == null) {
                 random = new Random(name.hashCode());
@@ -136,19 +219,34 @@ public final class SimDatabase extends PlainDataSource implements Database {
 
         @Override
         public void committed(boolean changedRows) {
-            if (!over) {
+            resource.write();
+            if (changedRows && !over) {
                 answers.clear();
                 resource.change();
-                if (changedRows) {
-                    resource.wakePasses();
-                    node.stateChanged();
-                }
+                resource.wakePasses();
+                node.stateChanged();
             }
         }
 
         @Override
         public void remark(String remark) {
             engine.remark(remark);
+        }
+
+        @Override
+        public void remarkIfHolds(String remark) {
+            engine.remarkIfHolds(remark);
+        }
+
+        @Override
+        public void remarkIfBroken(String remark) {
+            engine.remarkIfBroken(remark);
+        }
+
+        @Override
+        public String user() {
+            Task task = engine.task();
+            return task == null ? "" : task.name();
         }
 
         @Override

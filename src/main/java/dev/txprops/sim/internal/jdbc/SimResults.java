@@ -33,13 +33,13 @@ public final class SimResults implements InvocationHandler {
         }
     }
 
-    private final SimConnection connection;
+    private final SimStatement owner;
     private final Object statement;
     private final ResultSet real;
     private final Rows rows;
 
-    SimResults(SimConnection connection, Object statement, ResultSet real, Rows rows) {
-        this.connection = connection;
+    SimResults(SimStatement owner, Object statement, ResultSet real, Rows rows) {
+        this.owner = owner;
         this.statement = statement;
         this.real = real;
         this.rows = rows;
@@ -50,15 +50,48 @@ public final class SimResults implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class) {
             return Proxies.identity(self, method, arguments, "results");
         }
+        SimConnection connection = owner.connection;
+        String name = method.getName();
+        if (name.equals("close") && connection.database.engine.isUnwinding()) {
+            return null;
+        }
         connection.database.engine.task();
-        if (method.getName().equals("getStatement")) {
+        if (name.equals("getStatement")) {
             return statement;
         }
+        if (owner.isClosed()) {
+            return afterClose(name);
+        }
+        if (name.equals("next")) {
+            return next();
+        }
         Object result = Proxies.forward(real, method, arguments);
-        if (method.getName().equals("next") && Boolean.TRUE.equals(result) && rows.count++ < Rows.SHOWN) {
-            rows.first.add(currentRow(real));
+        if (name.equals("close")) {
+            connection.session.settle();
         }
         return result;
+    }
+
+    private boolean next() throws SQLException {
+        boolean more = real.next();
+        if (!more) {
+            owner.connection.session.settle();
+        } else if (rows.count++ < Rows.SHOWN) {
+            rows.first.add(currentRow(real));
+        }
+        return more;
+    }
+
+    /** The driver's object may be serving another statement by now. Rows that a fault cut off must not look complete. */
+    private @Nullable Object afterClose(String method) throws SQLException {
+        if (method.equals("close") || method.equals("isClosed")) {
+            return method.equals("close") ? null : true;
+        }
+        owner.connection.requireNotLost();
+        if (method.equals("next")) {
+            return false;
+        }
+        throw new SQLException("the result set is closed");
     }
 
     public static List<@Nullable Object> currentRow(ResultSet results) throws SQLException {

@@ -1,77 +1,30 @@
 package dev.txprops.sim.internal.jdbc;
 
+import dev.txprops.sim.internal.jdbc.Execution.Parameter;
+import dev.txprops.sim.internal.jdbc.SqlStep.Work;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Proxies;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A JDBC statement. It remembers its parameters, to show them and to run a batch one step at a time. */
+/** A JDBC statement, each execution of which is a step. */
 final class SimStatement implements InvocationHandler {
-    private record Parameter(Method setter, List<Object> arguments) {
-        /** A stream can be read only once, and a batch sets each parameter again. */
-        static Parameter of(Method setter, Object[] arguments) throws SQLException {
-            try {
-                int most = arguments.length > 2 && arguments[2] instanceof Integer length ? length : Integer.MAX_VALUE;
-                if (arguments[1] instanceof InputStream stream) {
-                    arguments[1] = new ByteArrayInputStream(stream.readNBytes(most));
-                } else if (arguments[1] instanceof Reader reader) {
-                    StringWriter text = new StringWriter();
-                    reader.transferTo(text);
-                    arguments[1] = new StringReader(text.toString());
-                }
-                return new Parameter(setter, Arrays.asList(arguments));
-            } catch (IOException failure) {
-                throw new SQLException(failure);
-            }
-        }
+    final SimConnection connection;
 
-        String literal() {
-            return SqlText.literal(setter.getName().equals("setNull") ? null : arguments.get(1));
-        }
-
-        void setAgain(Statement statement) throws SQLException {
-            try {
-                if (arguments.get(1) instanceof InputStream stream) {
-                    stream.reset();
-                } else if (arguments.get(1) instanceof Reader reader) {
-                    reader.reset();
-                }
-            } catch (IOException failure) {
-                throw new SQLException(failure);
-            }
-            Proxies.forward(statement, setter, arguments.toArray());
-        }
-    }
-
-    /** The SQL and the parameters of one execution. */
-    private record Execution(String sql, Map<Integer, Parameter> parameters) {
-        String text() {
-            return SqlText.of(sql, index -> {
-                Parameter parameter = parameters.get(index);
-                return parameter == null ? null : parameter.literal();
-            });
-        }
-    }
-
-    private final SimConnection connection;
     private final Engine engine;
     private final Statement real;
     private final String preparedSql;
@@ -86,7 +39,7 @@ final class SimStatement implements InvocationHandler {
     private boolean closed;
     private int queryTimeout;
 
-    /** A {@code plain} statement was prepared from its SQL alone. */
+    /** A {@code plain} statement is one from {@link Session#prepare}. */
     SimStatement(SimConnection connection, Statement real, String preparedSql, boolean plain) {
         this.reusable = plain;
         this.connection = connection;
@@ -100,20 +53,22 @@ final class SimStatement implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class) {
             return Proxies.identity(self, method, arguments, preparedSql);
         }
-        if (engine.isUnwinding() && method.getName().equals("close")) {
+        String name = method.getName();
+        if (name.equals("close")) {
+            close();
             return null;
         }
         engine.task();
-        if (closed) {
-            return switch (method.getName()) {
-                case "close" -> null;
-                case "isClosed" -> true;
-                default -> throw new SQLException("the statement is closed");
-            };
+        if (name.equals("isClosed")) {
+            return isClosed();
         }
-        switch (method.getName()) {
+        connection.requireOpen();
+        if (closed) {
+            throw new SQLException("the statement is closed");
+        }
+        switch (name) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
-                return wrap(self, execute(execution(arguments), () -> Proxies.forward(real, method, arguments)));
+                return wrap(self, execute(method, arguments));
             }
             case "addBatch" -> batch.add(execution(arguments));
             case "clearBatch" -> batch.clear();
@@ -123,7 +78,7 @@ final class SimStatement implements InvocationHandler {
             case "executeLargeBatch" -> {
                 return IntStream.of(executeBatch()).asLongStream().toArray();
             }
-            // The driver would turn it into a real wait for the write lock.
+            // The driver would wait in real time.
             case "setQueryTimeout" -> queryTimeout = (Integer) arguments[0];
             case "getQueryTimeout" -> {
                 return queryTimeout;
@@ -135,86 +90,136 @@ final class SimStatement implements InvocationHandler {
             case "getConnection" -> {
                 return connection.proxy;
             }
-            case "close" -> {
-                closed = true;
-                if (connection.isClosed()) {
-                    return null;
-                }
-                if (connection.statements.remove(real) && reusable) {
-                    if (results != null) {
-                        results.close();
-                    }
-                    connection.session.recycle(preparedSql, (PreparedStatement) real);
-                } else {
-                    real.close();
-                }
-                connection.session.settle();
-            }
             case "getGeneratedKeys" -> {
-                connection.requireOpen();
+                reusable = false;
                 return wrap(self, connection.session.generatedKeys(real));
             }
+            case "unwrap" -> {
+                reusable = false;
+                return connection.unwrap(self, real, (Class<?>) arguments[0]);
+            }
+            case "getWarnings", "getMaxRows" -> {
+                return Proxies.forward(real, method, arguments);
+            }
             default -> {
-                if (method.getDeclaringClass() == PreparedStatement.class
-                        && method.getName().startsWith("set")) {
+                if (method.getDeclaringClass() == PreparedStatement.class && name.startsWith("set")) {
                     parameters.put((Integer) arguments[0], Parameter.of(method, arguments));
-                } else if (!method.getName().equals("getWarnings")) {
-                    reusable = false;
+                    return Proxies.forward(real, method, arguments);
                 }
-                return wrap(self, Proxies.forward(real, method, arguments));
+                reusable = false;
+                Object result = Proxies.forward(real, method, arguments);
+                connection.session.settle();
+                return wrap(self, result);
             }
         }
         return null;
     }
 
-    private Execution execution(Object @Nullable [] arguments) {
-        return new Execution(arguments == null ? preparedSql : (String) arguments[0], Map.copyOf(parameters));
+    boolean isClosed() {
+        return closed || connection.isClosed();
     }
 
-    private @Nullable Object execute(Execution execution, SqlStep.Work work) throws SQLException {
-        Object result = new SqlStep(connection, Request.Kind.STATEMENT, execution.sql, execution::text, () -> {
-                    boolean wasReusable = reusable;
-                    reusable = false;
-                    Object outcome = work.run();
-                    reusable = wasReusable && !(outcome instanceof Boolean);
-                    results = outcome instanceof ResultSet open ? open : results;
-                    return outcome;
-                })
+    private void close() throws SQLException {
+        if (engine.isUnwinding()) {
+            return;
+        }
+        engine.task();
+        if (isClosed()) {
+            return;
+        }
+        closed = true;
+        if (connection.statements.remove(real) && reusable) {
+            if (results != null) {
+                results.close();
+            }
+            connection.session.recycle(preparedSql, (PreparedStatement) real);
+        } else {
+            real.close();
+        }
+        connection.session.settle();
+    }
+
+    private Execution execution(Object @Nullable [] arguments) {
+        return new Execution(arguments == null ? preparedSql : (String) arguments[0], List.copyOf(parameters.values()));
+    }
+
+    private @Nullable Object execute(Method method, Object @Nullable [] arguments) throws SQLException {
+        if (arguments == null || !method.getName().endsWith("Update")) {
+            Execution execution = execution(arguments);
+            return step(execution.sql(), execution::text, () -> Proxies.forward(real, method, arguments));
+        }
+        long count = 0;
+        for (String sql : connection.session.split((String) arguments[0])) {
+            arguments[0] = sql;
+            Object changed = step(sql, execution(arguments)::text, () -> Proxies.forward(real, method, arguments));
+            count += ((Number) Objects.requireNonNull(changed)).longValue();
+        }
+        return method.getReturnType() == long.class ? (Object) count : (Object) (int) count;
+    }
+
+    private @Nullable Object step(String sql, Supplier<String> text, Work work) throws SQLException {
+        boolean wasReusable = reusable;
+        reusable = false;
+        Object result = new SqlStep(connection, Request.Kind.STATEMENT, sql, text, work)
                 .on(real, queryTimeout)
                 .take();
+        reusable = wasReusable && !(result instanceof Boolean);
+        results = result instanceof ResultSet open ? open : results;
         rows = new SimResults.Rows();
         if (engine.task() != null) {
             if (result instanceof ResultSet || Boolean.TRUE.equals(result)) {
                 engine.result(rows::toString);
             } else {
-                int count = result instanceof Number number ? number.intValue() : real.getUpdateCount();
+                int count = count(result);
                 engine.result(() -> count == 1 ? "1 row" : count + " rows");
             }
         }
         return result;
     }
 
+    private int count(@Nullable Object result) throws SQLException {
+        if (result instanceof int[] counts) {
+            return IntStream.of(counts).filter(count -> count > 0).sum();
+        }
+        return result instanceof Number number ? number.intValue() : real.getUpdateCount();
+    }
+
     private int[] executeBatch() throws SQLException {
-        List<Execution> executions = List.copyOf(batch);
+        List<Execution> entries = List.copyOf(batch);
         batch.clear();
-        int[] counts = new int[executions.size()];
-        for (int i = 0; i < counts.length; i++) {
-            Execution execution = executions.get(i);
-            counts[i] = (Integer) Objects.requireNonNull(execute(execution, () -> {
-                for (Parameter parameter : execution.parameters.values()) {
-                    parameter.setAgain(real);
-                }
-                return preparedSql.isEmpty()
-                        ? real.executeUpdate(execution.sql)
-                        : ((PreparedStatement) real).executeUpdate();
-            }));
+        int[] counts = new int[entries.size()];
+        int atOnce = connection.session.splitsBatches() ? 1 : entries.size();
+        for (int done = 0; done < counts.length; done += atOnce) {
+            try {
+                System.arraycopy(send(entries.subList(done, done + atOnce)), 0, counts, done, atOnce);
+            } catch (BatchUpdateException failure) {
+                // The driver knows nothing of the entries that earlier steps ran.
+                throw atOnce == counts.length
+                        ? failure
+                        : new BatchUpdateException(
+                                failure.getMessage(), failure.getSQLState(), 0, counts, failure.getCause());
+            }
         }
         return counts;
     }
 
+    private int[] send(List<Execution> entries) throws SQLException {
+        Supplier<String> text = () -> entries.stream().map(Execution::text).collect(Collectors.joining("; "));
+        return (int[]) Objects.requireNonNull(step(entries.get(0).sql(), text, () -> {
+            for (Execution entry : entries) {
+                if (real instanceof PreparedStatement prepared && !preparedSql.isEmpty()) {
+                    entry.addToBatch(prepared);
+                } else {
+                    real.addBatch(entry.sql());
+                }
+            }
+            return real.executeBatch();
+        }));
+    }
+
     private @Nullable Object wrap(Object self, @Nullable Object result) {
         return result instanceof ResultSet open
-                ? Proxies.of(ResultSet.class, new SimResults(connection, self, open, rows))
+                ? Proxies.of(ResultSet.class, new SimResults(this, self, open, rows))
                 : result;
     }
 }

@@ -1,7 +1,11 @@
 package dev.txprops.sim.internal.jdbc;
 
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.net.Network.Reach;
 import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.Timers;
@@ -19,13 +23,16 @@ final class SqlStep implements Request {
         Object run() throws SQLException;
     }
 
+    /** Unwinds the driver when the connection is closed under a blocked statement. */
+    @SuppressWarnings("serial")
+    private static final class Severed extends Error {}
+
     private final SimConnection connection;
     private final SimDatabase database;
     private final Engine engine;
     private final Kind kind;
     private final String sql;
     private final Work work;
-    private final Operation operation;
     private final Supplier<String> text;
 
     /** Null for the wiring and for invariants, which take no steps. */
@@ -33,7 +40,9 @@ final class SqlStep implements Request {
 
     private @Nullable Statement statement;
     private @Nullable Duration queryTimeout;
-    private Timers.@Nullable Timer timer;
+    private Duration waited = Duration.ZERO;
+    private boolean transactional;
+    private boolean timerFired;
     private boolean timedOut;
     private boolean onlyRead;
 
@@ -46,7 +55,6 @@ final class SqlStep implements Request {
         this.text = text;
         this.work = work;
         this.task = connection.user();
-        this.operation = new Operation(Step.Kind.SQL, database.name, text);
     }
 
     /** For the connection's own calls, such as commit. */
@@ -66,40 +74,97 @@ final class SqlStep implements Request {
         if (task == null) {
             return connection.withReadOnly(engine.isObserving(), this::execute);
         }
+        transactional = connection.inTransaction();
+        Move move = awaitTurn(task, withRisks(task));
+        Reach reach = database.reach(move, task);
+        if (move == Move.LOSE_SQL_CONNECTION || reach == Reach.NONE) {
+            throw lose(task, "never arrives");
+        }
         try {
-            awaitTurn();
-            return execute();
+            Object result = execute();
+            if (isAnswered(move, task)) {
+                return result;
+            }
+            // A statement that returns rows may not commit until it is closed.
+            connection.closeStatements();
         } catch (SQLException failure) {
-            engine.result(String.valueOf(failure.getMessage()));
+            if (!isAnswered(move, task)) {
+                throw lose(task, describe(failure) + ", but the reply never arrives");
+            }
+            engine.result(describe(failure));
             throw timedOut ? engine.exceptions().inject(task, failure) : failure;
-        } finally {
-            engine.timers().cancel(timer);
+        }
+        throw lose(task, "done, but the reply never arrives");
+    }
+
+    /** A partition may also have begun while the statement was blocked. */
+    private boolean isAnswered(Move move, Task task) {
+        return move != Move.LOSE_SQL_REPLY && database.reach(Move.STEP, task) == Reach.BOTH_WAYS;
+    }
+
+    /** The same exception whether or not the statement ran, as the client cannot tell. */
+    private SQLException lose(Task task, String outcome) throws SQLException {
+        engine.result(outcome + database.obstacle(task));
+        connection.lose();
+        return database.disconnected("08006", "the connection to " + database.name + " was lost");
+    }
+
+    /** Takes the step and calls nothing, for work that cannot fail or wait. */
+    void awaitTurn() {
+        if (task != null) {
+            transactional = true;
+            awaitTurn(task, operation());
         }
     }
 
-    /** Returns once the scheduler has picked this step. */
-    void awaitTurn() {
-        if (task != null) {
-            engine.step(task, operation);
-            // A crash of the opener's node closes the connection.
-            Task opener = connection.opener;
-            (opener == null ? database.resource : opener.host().memory()).write();
+    private Move awaitTurn(Task task, Operation operation) {
+        Move move = engine.step(task, operation);
+        if (transactional) {
+            engine.inTransaction();
         }
+        // A crash of the opener's node closes the connection.
+        Task opener = connection.opener;
+        (opener == null ? database.resource : opener.host().memory()).write();
+        return move;
+    }
+
+    private Operation operation() {
+        return new Operation(Step.Kind.SQL, database.name, text);
+    }
+
+    /** The fault may be allowed at either end of the connection. */
+    private Operation withRisks(Task task) {
+        Host end = task.host().allows(Fault.LOST_SQL_CONNECTION) ? task.host() : database.node;
+        Operation operation = operation();
+        boolean risky = end.allows(Fault.LOST_SQL_CONNECTION) || database.mayBeCutOffFrom(task);
+        if (risky) {
+            boolean commits =
+                    kind == Kind.COMMIT || (kind == Kind.STATEMENT && SqlScript.mayCommit(sql, transactional));
+            operation.risking(end, Move.LOSE_SQL_CONNECTION);
+            if (commits) {
+                operation.risking(end, Move.LOSE_SQL_REPLY);
+            }
+            database.network.crossing(operation, task.host(), database.node, commits);
+        }
+        return operation;
     }
 
     private @Nullable Object execute() throws SQLException {
         connection.requireOpen();
         try {
-            return connection.session.execute(this);
+            Object result = connection.session.execute(this);
+            if (task != null && connection.session.inTransaction()) {
+                engine.inTransaction();
+            }
+            return result;
+        } catch (Severed severed) {
+            throw database.disconnected("08006", "the connection to " + database.name + " was lost");
         } catch (SQLException failure) {
             Backend.Refusal refusal = database.backend.classify(failure);
-            if (refusal == Backend.Refusal.UNSUPPORTED) {
-                throw connection.cannotRun(text.get(), failure);
-            }
             if (refusal == Backend.Refusal.READ_ONLY && engine.isObserving()) {
                 throw engine.mistake("an invariant must only read, but one tried to run: " + text.get());
             }
-            throw failure;
+            throw refusal == Backend.Refusal.UNSUPPORTED ? connection.cannotRun(text.get(), failure) : failure;
         } finally {
             database.resource.read();
             if (!onlyRead) {
@@ -108,21 +173,60 @@ final class SqlStep implements Request {
         }
     }
 
+    /** SQLite's messages begin with its own code for the error, in brackets. */
+    private static String describe(SQLException failure) {
+        String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        return failure.getSQLState() == null || line.startsWith("[") ? line : failure.getSQLState() + " " + line;
+    }
+
     @Override
     public boolean block(Wait wait) {
+        timedOut = suspend(wait, " stops waiting for " + database.name);
+        return !timedOut;
+    }
+
+    @Override
+    public void sleep(Duration duration, String result) {
+        suspend(new Wait(result, () -> "its sleep to end", () -> false, duration), " wakes");
+    }
+
+    /** Returns whether the wait's time ran out. */
+    private boolean suspend(Wait wait, String timerEvent) {
         if (task == null) {
             throw engine.mistake("only an actor can wait, but the wiring or an invariant would have to wait for "
                     + wait.obstacle().get() + " to run: " + text.get());
         }
         database.resource.write();
         engine.result(wait.result());
-        if (timer == null && wait.timeout() != null) {
-            String event = task.lane() + " stops waiting for " + database.name;
-            timer = engine.timers().add(task.name(), task.host(), wait.timeout(), event, () -> timedOut = true);
+        Timers timers = engine.timers();
+        long since = timers.now();
+        timerFired = false;
+        Timers.Timer timer = wait.timeout() == null
+                ? null
+                : timers.add(
+                        task.name(), task.host(), wait.timeout(), task.lane() + timerEvent, () -> timerFired = true);
+        try {
+            awaitTurn(
+                    task,
+                    operation()
+                            .onlyWhen(
+                                    () -> timerFired
+                                            || connection.isClosed()
+                                            || wait.over().getAsBoolean(),
+                                    wait.obstacle()));
+        } finally {
+            timers.cancel(timer);
         }
-        operation.onlyWhen(() -> timedOut || wait.over().getAsBoolean(), wait.obstacle());
-        awaitTurn();
-        return !timedOut;
+        if (connection.isClosed()) {
+            throw new Severed();
+        }
+        waited = waited.plusMillis(timers.now() - since);
+        return timerFired;
+    }
+
+    @Override
+    public Duration waited() {
+        return waited;
     }
 
     @Override

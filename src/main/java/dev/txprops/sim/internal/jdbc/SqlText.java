@@ -10,11 +10,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as a story shows it: on one line, without comments, and with each parameter's value in its place. */
-final class SqlText {
-    private static final String QUOTED = "'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^]]*]";
-    private static final String BLANK = "(?:\\s|--[^\\n]*|/\\*.*?(?:\\*/|\\z))++";
+public final class SqlText {
+    /** PostgreSQL's casts, and its driver's way to write the operator ?, only look like parameters. */
+    private static final String VERBATIM = SqlScript.QUOTED + "|::\\w*|\\?\\?";
+
     private static final String PARAMETER = "\\?\\d{0,9}|(?:[:@]|(?<!\\w)\\$)\\w+";
-    private static final Pattern TOKEN = Pattern.compile("(?sU)" + QUOTED + "|(" + BLANK + ")|(" + PARAMETER + ")");
+    private static final Pattern TOKEN =
+            Pattern.compile("(?sU)" + VERBATIM + "|(" + SqlScript.BLANK + ")|(" + PARAMETER + ")");
 
     private final String sql;
     private final IntFunction<@Nullable String> literals;
@@ -27,7 +29,7 @@ final class SqlText {
     }
 
     /** {@code literals} gives the {@link #literal} of a parameter by its index, or null if none is set. */
-    static String of(String sql, IntFunction<@Nullable String> literals) {
+    public static String of(String sql, IntFunction<@Nullable String> literals) {
         SqlText text = new SqlText(HibernateSql.withoutAliases(sql), literals);
         return TOKEN.matcher(text.sql)
                 .replaceAll(token -> Matcher.quoteReplacement(text.show(token)))

@@ -34,7 +34,11 @@ public enum Move {
     PARTITION_REPLIES(Fault.PARTITION),
     ISOLATE_SENDER(Fault.PARTITION),
     ISOLATE_RECEIVER(Fault.PARTITION),
-    SKEW(Fault.CLOCK_SKEW);
+    SKEW(Fault.CLOCK_SKEW),
+    /** The connection to a database breaks before the statement arrives. */
+    LOSE_SQL_CONNECTION(Fault.LOST_SQL_CONNECTION),
+    /** It breaks after a commit has taken effect. */
+    LOSE_SQL_REPLY(Fault.LOST_SQL_CONNECTION);
 
     private final @Nullable Fault fault;
 

@@ -62,7 +62,12 @@ public final class SimNode implements Node {
 
     @Override
     public Database database(String schema) {
-        return world.database(host, schema);
+        return world.sqlite(host, schema, true);
+    }
+
+    @Override
+    public Database sqlite(String schema) {
+        return world.sqlite(host, schema, false);
     }
 
     @Override

@@ -11,5 +11,6 @@ public interface Site {
 
     Requests requests();
 
-    Database database(Host host, String schema);
+    /** A {@code standIn} takes the place of whatever database the user runs. */
+    Database sqlite(Host host, String schema, boolean standIn);
 }

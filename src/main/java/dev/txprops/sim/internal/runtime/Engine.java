@@ -333,6 +333,14 @@ public final class Engine {
         trace.remarks.add(remark);
     }
 
+    public void remarkIfHolds(String remark) {
+        trace.remarksIfHolds.add(remark);
+    }
+
+    public void remarkIfBroken(String remark) {
+        trace.remarksIfBroken.add(remark);
+    }
+
     void beginRun() {
         started = true;
     }

@@ -33,6 +33,9 @@ public final class Proxies {
             if (wrapper.getCause() instanceof RuntimeException unchecked) {
                 throw unchecked;
             }
+            if (wrapper.getCause() instanceof Error error) {
+                throw error;
+            }
             throw wrapper.getCause() instanceof SQLException failure ? failure : new SQLException(wrapper.getCause());
         } catch (IllegalAccessException impossible) {
             throw new LinkageError(method.getName(), impossible);

@@ -25,6 +25,8 @@ final class Recording implements Trace {
     final Map<String, Boolean> sometimes = new LinkedHashMap<>();
     final Set<Fault> declaredFaults = EnumSet.noneOf(Fault.class);
     final Set<String> remarks = new LinkedHashSet<>();
+    final Set<String> remarksIfHolds = new LinkedHashSet<>();
+    final Set<String> remarksIfBroken = new LinkedHashSet<>();
     final List<Choice> schedule = new ArrayList<>();
     final List<Option> options = new ArrayList<>();
     final List<Supplier<String>> prelude = new ArrayList<>();
@@ -112,6 +114,7 @@ final class Recording implements Trace {
 
     @Override
     public Set<String> remarks() {
+        remarks.addAll(violation == null ? remarksIfHolds : remarksIfBroken);
         return Collections.unmodifiableSet(remarks);
     }
 }

@@ -5,116 +5,75 @@ import dev.txprops.sim.internal.jdbc.RunContext;
 import dev.txprops.sim.internal.jdbc.Session;
 import dev.txprops.sim.internal.jdbc.SimResults;
 import dev.txprops.sim.internal.model.State;
-import java.io.File;
+import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteCommitListener;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A SQLite file in WAL mode. It is a real file, because the in-memory kinds do not have WAL's locking rules. */
 final class SqliteFile implements Backend {
-    private static final String TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
-    private static final String SCHEMA_VERSION = "PRAGMA schema_version";
-    private static final int MOST_QUERIES = 256;
+    private static final String TABLES =
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid";
+    private static final int MOST_READINGS = 1024;
 
     final List<SqliteSession> sessions = new ArrayList<>();
 
     /** How many write transactions have ended; a busy writer waits for the next. */
     int releases;
 
-    int commits;
-
-    /** The session that ran the latest statement. */
-    @Nullable
-    SqliteSession lastUser;
+    /** Whether this run may have changed more than rows. */
+    boolean unusual;
 
     private final Path path;
-    private final Path template;
-    private final SQLiteConnection owner;
-    private final SQLiteConnection observer;
-    private final Deque<SQLiteConnection> idle = new ArrayDeque<>();
-    /** Every pooled connection, with its idle statements. */
-    private final Map<Connection, Map<String, PreparedStatement>> all = new LinkedHashMap<>();
-
-    private final Map<String, PreparedStatement> queries = new HashMap<>();
-
-    /** The statements that empty every table; null if that would not restore the start. */
-    private final @Nullable List<PreparedStatement> emptying;
-
+    private final boolean standIn;
+    private final Random seeds = new Random(0);
+    private final VirtualFunctions functions = new VirtualFunctions(this::now, this::random);
+    private final Link owner;
+    private final Link observer;
+    private final StartingState start;
+    private final Deque<PooledConnection> idle = new ArrayDeque<>();
+    private final List<PooledConnection> all = new ArrayList<>();
+    private final Map<String, Reading> readings = new HashMap<>();
     private @Nullable RunContext run;
+    private @Nullable OtherEngines otherEngines;
+    private @Nullable SqliteSession lastUser;
     private @Nullable SqliteSession lockHolder;
-    private Object schemaVersion;
     private boolean dirty;
 
-    SqliteFile(String schema) throws SQLException {
-        this.path = TemporaryFolder.newFile();
-        this.template = Path.of(path + "-start");
-        this.owner = open(path, false);
-        try (Statement statement = owner.createStatement()) {
+    SqliteFile(Path path, SqliteSchema schema) throws SQLException {
+        this.path = path;
+        this.standIn = schema.standIn();
+        // On a link of its own, as the schema may change a connection's settings.
+        try (Link builder = Link.to(path, false, functions)) {
             // Small pages, because every commit writes, and every other connection then rereads, whole ones.
-            statement.executeUpdate("PRAGMA page_size = 1024; PRAGMA journal_mode = WAL");
-            statement.executeUpdate(schema);
-        } catch (SQLException failure) {
-            owner.close();
-            TemporaryFolder.release(path);
-            throw failure;
+            builder.script("PRAGMA page_size = 1024");
+            builder.script(schema.sql());
+            builder.script("PRAGMA journal_mode = WAL");
         }
-        owner.getDatabase().backup("main", template.toString(), null);
-        this.observer = open(path, false);
-        setReadOnly(observer, true);
-        this.schemaVersion = query(SCHEMA_VERSION);
-        this.emptying = emptyingStatements();
+        this.owner = Link.to(path, false, functions);
+        this.start = new StartingState(owner, path);
+        this.observer = Link.to(path, false, functions);
+        observer.script("PRAGMA query_only = true");
     }
 
-    private static SQLiteConnection open(Path path, boolean foreignKeys) throws SQLException {
-        SQLiteConfig config = new SQLiteConfig();
-
-        config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
-        // A real wait would hang: the holder of the lock cannot run until this actor yields.
-        config.setBusyTimeout(0);
-        config.enforceForeignKeys(foreignKeys);
-        config.setGetGeneratedKeys(false);
-        // No other process opens the file, so its locks can stay in memory. Windows has no such mode.
-        String locking = File.separatorChar == '/' ? "?vfs=unix-excl" : "";
-        return (SQLiteConnection) config.createConnection("jdbc:sqlite:" + path.toUri() + locking);
+    /** The schema runs once, before any run, at the time when each begins. */
+    private long now() {
+        return run == null ? new VirtualClock(() -> 0, ZoneOffset.UTC).millis() : run.now();
     }
 
-    private @Nullable List<PreparedStatement> emptyingStatements() throws SQLException {
-        boolean plain = query("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' OR (type = 'table' AND rootpage = 0)")
-                .isEmpty();
-        List<String> tables =
-                query(TABLES).stream().map(row -> quoted(row.get(0))).toList();
-        for (String table : tables) {
-            plain &= query("SELECT 1 FROM " + table + " LIMIT 1").isEmpty();
-        }
-        if (!plain) {
-            return null;
-        }
-        List<PreparedStatement> statements = new ArrayList<>();
-        statements.add(owner.prepareStatement("BEGIN"));
-        for (String table : tables) {
-            // Without a WHERE, SQLite rewrites even an empty table.
-            statements.add(owner.prepareStatement("DELETE FROM " + table + " WHERE 1"));
-        }
-        statements.add(owner.prepareStatement("COMMIT"));
-        return statements;
+    private long random() {
+        return run == null ? seeds.nextLong() : run.random();
     }
 
     @Override
@@ -122,179 +81,132 @@ final class SqliteFile implements Backend {
         return "SQLite";
     }
 
+    @Override
+    public boolean isServer() {
+        return false;
+    }
+
+    @Override
+    public void startRun(RunContext next) throws SQLException {
+        run = null;
+        if (dirty || unusual) {
+            PooledConnection warm = borrow();
+            start.restore(warm.link, unusual);
+            warm.zeroCounters();
+            idle.push(warm);
+        }
+        dirty = unusual = false;
+        lastUser = lockHolder = null;
+        run = next;
+        otherEngines = new OtherEngines(next, standIn);
+    }
+
     RunContext run() {
         return Objects.requireNonNull(run);
     }
 
+    OtherEngines otherEngines() {
+        return Objects.requireNonNull(otherEngines);
+    }
+
     @Override
     public Session connect(String lane) throws SQLException {
-        SqliteSession session = new SqliteSession(this, borrow(), lane);
+        SqliteSession session = new SqliteSession(this, borrow(), lane, run().user());
         sessions.add(session);
         return session;
     }
 
-    private SQLiteConnection borrow() throws SQLException {
-        if (!idle.isEmpty()) {
-            return idle.pop();
+    private PooledConnection borrow() throws SQLException {
+        if (idle.isEmpty()) {
+            PooledConnection fresh = new PooledConnection(Link.to(path, true, functions));
+            all.add(fresh);
+            return fresh;
         }
-        SQLiteConnection connection = open(path, true);
-        all.put(connection, new HashMap<>());
-        connection.addCommitListener(new SQLiteCommitListener() {
-            @Override
-            public void onCommit() {
-                dirty = true;
-                releases++;
-                commits++;
-                if (run != null) {
-                    run.committed(false);
-                }
-            }
-
-            @Override
-            public void onRollback() {
-                releases++;
-            }
-        });
-        return connection;
+        return idle.pop();
     }
 
-    void giveBack(SQLiteConnection connection, boolean tampered) throws SQLException {
-        if (tampered) {
-            // Closing is the one way to end a transaction however it was begun.
+    void giveBack(SqliteSession session, PooledConnection connection, boolean tainted) throws SQLException {
+        sessions.remove(session);
+        if (tainted) {
             all.remove(connection);
-            connection.close();
+            connection.link.close();
         } else {
-            connection.setAutoCommit(true);
             idle.push(connection);
         }
     }
 
-    PreparedStatement prepare(Connection connection, String sql) throws SQLException {
-        PreparedStatement kept = Objects.requireNonNull(all.get(connection)).remove(sql);
-        return kept != null ? kept : connection.prepareStatement(sql);
+    Reading read(String sql) {
+        if (readings.size() >= MOST_READINGS) {
+            readings.clear();
+        }
+        return readings.computeIfAbsent(sql, Reading::of);
     }
 
-    void keep(Connection connection, String sql, PreparedStatement statement) throws SQLException {
-        Map<String, PreparedStatement> kept = Objects.requireNonNull(all.get(connection));
-        statement.clearParameters();
-        if (kept.size() >= MOST_QUERIES || kept.putIfAbsent(sql, statement) != null) {
-            statement.close();
-        }
+    /** Hears that a session is about to run a statement. */
+    void announce(SqliteSession session, Reading reading) {
+        lastUser = session;
+        otherEngines().statement(session, reading, sessions);
     }
 
-    static void setReadOnly(Connection connection, boolean readOnly) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("PRAGMA query_only = " + readOnly);
-        }
+    void committed(boolean changedRows) throws SQLException {
+        dirty = true;
+        run().committed((unusual && start.headerMoved()) || changedRows);
     }
 
     @Override
     public Refusal classify(SQLException failure) {
-        return switch (SQLiteErrorCode.getErrorCode(failure.getErrorCode())) {
-            case SQLITE_ERROR -> Refusal.UNSUPPORTED;
-            case SQLITE_READONLY -> Refusal.READ_ONLY;
-            default -> Refusal.ORDINARY;
-        };
+        return SqliteErrors.classify(failure);
     }
 
+    /** The link that wrote last still has the pages in its cache, but only the observer is safe from a write. */
     @Override
     public List<List<@Nullable Object>> query(String sql) throws SQLException {
-        PreparedStatement statement = queries.get(sql);
-        if (statement == null) {
-            if (queries.size() >= MOST_QUERIES) {
-                for (PreparedStatement old : queries.values()) {
-                    old.close();
-                }
-                queries.clear();
-            }
-            statement = observer.prepareStatement(sql);
-            queries.put(sql, statement);
-        }
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        try (ResultSet results = statement.executeQuery()) {
-            while (results.next()) {
-                rows.add(SimResults.currentRow(results));
-            }
+        boolean safe = read(sql).sort() == Reading.Sort.QUERY;
+        try {
+            return (safe && !idle.isEmpty() ? idle.element().link : observer).query(sql);
         } catch (SQLException failure) {
-            queries.remove(sql);
-            statement.close();
             // The driver itself refuses a statement that gives no rows.
             throw failure.getErrorCode() == 0 ? new SQLiteException(sql, SQLiteErrorCode.SQLITE_READONLY) : failure;
         }
-        return Collections.unmodifiableList(rows);
     }
 
     @Override
     public void describe(State state) throws SQLException {
-        state.tables().addAll(tables(run().name()));
+        for (List<@Nullable Object> table : observer.query(TABLES)) {
+            String name = String.valueOf(table.get(0));
+            List<String> columns = observer.query("PRAGMA table_xinfo(" + quoted(name) + ")").stream()
+                    .filter(column -> !Objects.equals(column.get(6), 1)) // SELECT * leaves out the hidden ones.
+                    .map(column -> String.valueOf(column.get(1)))
+                    .toList();
+            List<List<String>> rows = observer.query("SELECT * FROM " + quoted(name)).stream()
+                    .map(row -> row.stream().map(SimResults::show).toList())
+                    .toList();
+            state.tables().add(new State.Table(run().name(), name, columns, rows));
+        }
         lockHolder = !isWriteLocked() ? null : lockHolder == null ? lastUser : lockHolder;
         if (lockHolder != null && !lockHolder.lane.isEmpty()) {
             state.holds().add(new State.Hold(lockHolder.lane, "write lock"));
         }
     }
 
-    private List<State.Table> tables(String store) throws SQLException {
-        List<State.Table> tables = new ArrayList<>();
-        for (List<@Nullable Object> table : query(TABLES)) {
-            String name = String.valueOf(table.get(0));
-            if (!name.startsWith("sqlite_")) {
-                List<String> columns = query("PRAGMA table_xinfo(" + quoted(name) + ")").stream()
-                        .map(column -> String.valueOf(column.get(1)))
-                        .toList();
-                List<List<String>> rows = query("SELECT * FROM " + quoted(name)).stream()
-                        .map(row -> row.stream().map(SimResults::show).toList())
-                        .toList();
-                tables.add(new State.Table(store, name, columns, rows));
-            }
-        }
-        return tables;
-    }
-
     private boolean isWriteLocked() throws SQLException {
-        try (Statement statement = owner.createStatement()) {
-            statement.executeUpdate("BEGIN IMMEDIATE; ROLLBACK");
-            return false;
-        } catch (SQLException failure) {
-            if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
-                return true;
-            }
-            throw failure;
-        }
-    }
-
-    @Override
-    public void startRun(RunContext run) throws SQLException {
-        this.run = run;
-        lastUser = lockHolder = null;
-        if (!dirty) {
-            return;
-        }
-        if (emptying != null && query(SCHEMA_VERSION).equals(schemaVersion)) {
-            for (PreparedStatement statement : emptying) {
-                statement.execute();
-            }
-        } else if (owner.getDatabase().restore("main", template.toString(), null) != SQLiteErrorCode.SQLITE_OK.code) {
-            throw new SQLException("cannot reset " + path);
-        } else {
-            schemaVersion = query(SCHEMA_VERSION);
-        }
-        dirty = false;
+        boolean locked = owner.attempt("BEGIN IMMEDIATE") != SQLiteErrorCode.SQLITE_DONE.code;
+        owner.attempt("ROLLBACK");
+        return locked;
     }
 
     @Override
     public void close() throws SQLException {
-        run = null;
-        all.put(observer, queries);
-        for (Connection connection : all.keySet()) {
-            // An actor that was given up on may be in an endless query, and closing would wait for it.
-            ((SQLiteConnection) connection).getDatabase().interrupt();
-            connection.close();
+        for (PooledConnection connection : all) {
+            connection.link.close();
         }
+        observer.close();
         owner.close();
+        functions.close();
         TemporaryFolder.release(path);
     }
 
-    private static String quoted(@Nullable Object identifier) {
+    static String quoted(@Nullable Object identifier) {
         return '"' + String.valueOf(identifier).replace("\"", "\"\"") + '"';
     }
 }

@@ -1,71 +1,81 @@
 package dev.txprops.sim.internal.jdbc.sqlite;
 
-import dev.txprops.sim.internal.jdbc.Backend;
 import dev.txprops.sim.internal.jdbc.Request;
+import dev.txprops.sim.internal.jdbc.Request.Kind;
 import dev.txprops.sim.internal.jdbc.Session;
+import dev.txprops.sim.internal.jdbc.SqlText;
+import dev.txprops.sim.internal.jdbc.sqlite.Reading.Sort;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteException;
 
 /** A borrowed connection to a {@link SqliteFile}. A writer that meets the lock tries again when it is free. */
 final class SqliteSession implements Session {
-    /** sqlite-jdbc's own default. */
-    private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(3);
-
-    /** A temporary table or a setting would stay on the pooled connection. */
-    private static final Pattern OUTLASTS_A_RUN = Pattern.compile("(?i)\\s*(CREATE|PRAGMA|ATTACH)\\b");
-
-    private static final String STALE_WRITE =
-            "SQLite refused a write from a transaction that had read older data (BUSY_SNAPSHOT). A READ COMMITTED database, such as PostgreSQL by default, would have allowed it, so this check may miss a lost update there.";
-    private static final String OWN_LOCK =
-            "An actor gave up waiting for a write lock that it holds itself, on another connection. SQLite has one writer a file; a database with row locks might have let it through, so this check may miss what comes after.";
-
     final String lane;
+    final String user;
 
     private final SqliteFile file;
-    private final SQLiteConnection connection;
-    private final Set<Statement> plain = new HashSet<>();
-    private final List<Statement> keyQueries = new ArrayList<>();
-    private boolean unfinished;
-    private boolean hasSnapshot;
+    private final PooledConnection pooled;
+    private final SQLiteConnection driver;
+    private final GeneratedKeys keys;
+
+    /** The default is sqlite-jdbc's own. */
+    private Duration busyTimeout = Duration.ofSeconds(3);
+
+    private boolean inTransaction;
+
+    /** Whether it has tried to write since a transaction last ended, and so may have the write lock. */
+    private boolean writing;
+
+    private boolean everWrote;
+    private boolean failedInTransaction;
+
+    /** Whether a transaction may have begun or ended behind the driver's back. */
+    private boolean offScript;
+
     private boolean tainted;
     private boolean readOnly;
-    private long rowsChanged;
-    private int commitsSeen;
 
-    SqliteSession(SqliteFile file, SQLiteConnection connection, String lane) throws SQLException {
+    SqliteSession(SqliteFile file, PooledConnection pooled, String lane, String user) {
         this.file = file;
-        this.connection = connection;
+        this.pooled = pooled;
+        this.driver = pooled.link.driver;
+        this.keys = new GeneratedKeys(driver);
         this.lane = lane;
-        this.rowsChanged = connection.getDatabase().total_changes();
+        this.user = user;
     }
 
     @Override
     public Connection driver() {
-        return connection;
+        return driver;
     }
 
     @Override
     public @Nullable Object execute(Request request) throws SQLException {
-        tainted |= OUTLASTS_A_RUN.matcher(request.sql()).lookingAt();
-        for (boolean patient = true; ; ) {
+        Reading reading = admit(request.sql());
+        offScript |= request.kind() == Kind.SAVEPOINT
+                || (request.kind() == Kind.STATEMENT && reading.sort() == Sort.CONTROL);
+        if (failedInTransaction && inTransaction && !reading.rollsBack()) {
+            file.otherEngines().wentOnAfterError();
+        }
+        failedInTransaction = false;
+        keys.before(request.statement());
+        Duration patience = Objects.requireNonNullElse(request.queryTimeout(), busyTimeout);
+        boolean patient = !patience.isZero();
+        while (true) {
+            file.announce(this, reading);
             try {
-                return attempt(request);
+                return attempt(request, reading);
             } catch (SQLException failure) {
-                if (!isWorthWaiting(failure, patient)) {
-                    throw StandardSqliteException.of(failure);
+                if (!pooled.wouldWait || !patient) {
+                    throw explained(failure, request);
                 }
             }
             int seen = file.releases;
@@ -73,72 +83,127 @@ final class SqliteSession implements Session {
                     "busy, so it waits",
                     () -> "the write lock of " + file.run().name(),
                     () -> file.releases != seen,
-                    BUSY_TIMEOUT));
+                    patience.minus(request.waited())));
         }
     }
 
-    private @Nullable Object attempt(Request request) throws SQLException {
-        file.lastUser = this;
-        int releases = file.releases;
-        commitsSeen = file.commits;
-        connection.getConnectionConfig().setGetGeneratedKeys(!plain.contains(request.statement()));
-        Object result = request.callDriver();
-        boolean autoCommit = connection.getAutoCommit();
-        // SQL is never parsed: only a query outside a transaction is known to be just a read.
-        boolean query = result instanceof ResultSet || Boolean.TRUE.equals(result);
-        if (autoCommit && !tainted && query) {
+    /** Looks at SQL before SQLite does, which acts on a pragma as soon as it compiles it. */
+    private Reading admit(String sql) {
+        Reading reading = file.read(sql);
+        if (reading.refusal() != null) {
+            throw file.run().refuse(reading.refusal() + ": " + sql);
+        }
+        if (reading.hasTail()) {
+            file.run()
+                    .remark(
+                            "sqlite-jdbc ran only the first statement of this text, as it does everywhere but in Statement.executeUpdate: "
+                                    + SqlText.of(sql, index -> null));
+        }
+        if (reading.sort() == Sort.OTHER) {
+            tainted = file.unusual = true;
+        }
+        return reading;
+    }
+
+    private @Nullable Object attempt(Request request, Reading reading) throws SQLException {
+        boolean wasWriting = writing;
+        boolean writes = request.kind() == Kind.STATEMENT && reading.sort() != Sort.QUERY;
+        writing |= writes;
+        everWrote |= writes;
+        pooled.wouldWait = false;
+        if (tainted) {
+            pooled.neverWait();
+        }
+        Object result;
+        try {
+            result = reading.pragma().equals("busy_timeout") ? withOwnBusyTimeout(request) : request.callDriver();
+        } catch (SQLException failure) {
+            if (SqliteErrors.isBusy(failure)) {
+                writing = wasWriting;
+            } else {
+                // Some errors roll the transaction back, and the others leave it its locks.
+                offScript |= inTransaction || !driver.getAutoCommit();
+                inTransaction = true;
+                settle();
+                failedInTransaction = inTransaction;
+            }
+            throw failure;
+        }
+        if (!writing || reading.sort() == Sort.QUERY) {
             request.onlyRead();
         }
-        boolean ended = request.kind() == Request.Kind.COMMIT || request.kind() == Request.Kind.ROLLBACK;
-        unfinished = !autoCommit && !ended;
-        hasSnapshot = request.sql().equals("SAVEPOINT") ? hasSnapshot : unfinished;
-        tainted |= autoCommit && !query && file.releases == releases;
+        if (writes && (result instanceof Number || result instanceof Boolean)) {
+            keys.after(request.statement());
+        }
+        inTransaction = request.kind() != Kind.COMMIT && request.kind() != Kind.ROLLBACK;
         settle();
         return result;
     }
 
-    private boolean isWorthWaiting(SQLException failure, boolean patient) throws SQLException {
-        boolean busy = failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code;
-        boolean stale = failure instanceof SQLiteException sqlite
-                && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_BUSY_SNAPSHOT;
-        // SQLite never lets a reader wait to become the writer, as that could deadlock.
-        if (stale || (busy && hasSnapshot)) {
-            file.run().remark(STALE_WRITE);
-        } else if (busy && patient) {
-            return true;
-        } else if (busy && file.sessions.stream().anyMatch(other -> other.lane.equals(lane) && other.hasSnapshot)) {
-            file.run().remark(OWN_LOCK);
-        } else if (!busy && !connection.isClosed() && file.classify(failure) == Backend.Refusal.ORDINARY) {
-            // A statement that broke a constraint leaves its transaction the write lock.
-            unfinished = hasSnapshot = !connection.getAutoCommit();
+    /** The pragma would make SQLite wait in real time, so its value is in force only while the pragma runs. */
+    private @Nullable Object withOwnBusyTimeout(Request request) throws SQLException {
+        driver.getDatabase().busy_timeout((int) busyTimeout.toMillis());
+        try (Statement query = driver.createStatement()) {
+            // A prepared pragma was compiled earlier, and would not act again.
+            query.execute(request.sql());
+            Object result = request.callDriver();
+            busyTimeout =
+                    Duration.ofMillis(query.executeQuery("PRAGMA busy_timeout").getInt(1));
+            return result;
+        } finally {
+            pooled.neverWait();
         }
-        return false;
     }
 
-    /** A commit that changed no rows must not wake background passes. */
+    private SQLException explained(SQLException failure, Request request) {
+        if (SqliteErrors.isBusy(failure)) {
+            file.otherEngines().busy(this, pooled.wouldWait, file.sessions);
+        }
+        boolean compiles =
+                request.kind() != Kind.STATEMENT || !SqliteErrors.isGeneric(failure) || compiles(request.sql());
+        return SqliteErrors.standard(failure, compiles);
+    }
+
+    private boolean compiles(String sql) {
+        try {
+            driver.prepareStatement(sql).close();
+            return true;
+        } catch (SQLException failure) {
+            return false;
+        }
+    }
+
     @Override
     public void settle() throws SQLException {
-        if (file.commits != commitsSeen && connection.getDatabase().total_changes() != rowsChanged) {
-            rowsChanged = connection.getDatabase().total_changes();
-            file.run().committed(true);
+        inTransaction &= offScript ? pooled.hasOpenTransaction() : !driver.getAutoCommit();
+        if (pooled.committed || pooled.rolledBack) {
+            boolean committed = pooled.committed;
+            boolean changedRows = pooled.endTransaction();
+            if (writing) {
+                file.releases++;
+            }
+            writing = false;
+            if (committed) {
+                file.committed(changedRows);
+            }
         }
     }
 
     @Override
     public boolean inTransaction() {
-        return unfinished;
+        return inTransaction;
     }
 
     @Override
     public boolean mayHoldLocks() {
-        return unfinished || tainted;
+        return writing;
     }
 
     /** The driver refuses {@code setReadOnly} on an open connection. */
     @Override
     public void setReadOnly(boolean readOnly) throws SQLException {
         if (this.readOnly != readOnly) {
-            SqliteFile.setReadOnly(connection, readOnly);
+            pooled.link.script("PRAGMA query_only = " + readOnly);
             this.readOnly = readOnly;
         }
     }
@@ -149,15 +214,30 @@ final class SqliteSession implements Session {
     }
 
     @Override
+    public void willCompile(String sql) throws SQLException {
+        if (admit(sql).pragma().equals("busy_timeout")) {
+            driver.getDatabase().busy_timeout((int) busyTimeout.toMillis());
+        }
+    }
+
+    @Override
     public PreparedStatement prepare(String sql) throws SQLException {
-        PreparedStatement statement = file.prepare(connection, sql);
-        plain.add(statement);
-        return statement;
+        return pooled.link.prepare(sql);
     }
 
     @Override
     public void recycle(String sql, PreparedStatement statement) throws SQLException {
-        file.keep(connection, sql, statement);
+        if (keys.release(statement)) {
+            statement.clearParameters();
+            pooled.link.keep(sql, statement);
+        } else {
+            statement.close();
+        }
+    }
+
+    @Override
+    public List<String> split(String sql) {
+        return file.read(sql).hasTail() ? Reading.split(sql) : List.of(sql);
     }
 
     @Override
@@ -165,35 +245,29 @@ final class SqliteSession implements Session {
         return true;
     }
 
-    /** JDBC promises no keys unless they were asked for, but code written for SQLite counts on them. */
     @Override
     public ResultSet generatedKeys(Statement statement) throws SQLException {
-        if (!plain.contains(statement)) {
-            return statement.getGeneratedKeys();
-        }
-        Statement query = connection.createStatement();
-        keyQueries.add(query);
-        return query.executeQuery("SELECT last_insert_rowid()");
+        return keys.of(statement);
     }
 
     @Override
     public void close(List<Statement> statements) throws SQLException {
-        file.sessions.remove(this);
-        keyQueries.addAll(statements);
-        for (Statement statement : keyQueries) {
+        settle();
+        if (offScript || !driver.getAutoCommit() || !statements.isEmpty()) {
+            // A write whose rows are still being read has no transaction to roll back, and closing it would commit.
+            pooled.link.attempt("BEGIN");
+            pooled.link.run("ROLLBACK");
+            driver.getConnectionConfig().setAutoCommit(true);
+            offScript = false;
+            settle();
+        }
+        for (Statement statement : statements) {
             statement.close();
         }
-        if (mayHoldLocks()) {
-            file.releases++;
-        }
-        if (!connection.getAutoCommit() && !tainted) {
-            try {
-                connection.rollback();
-            } catch (SQLException alreadyRolledBackBySql) {
-                tainted = true;
-            }
-        }
         setReadOnly(false);
-        file.giveBack(connection, tainted);
+        if (everWrote && !tainted) {
+            pooled.zeroCounters();
+        }
+        file.giveBack(this, pooled, tainted);
     }
 }

@@ -1,0 +1,75 @@
+package dev.txprops.sim.internal.jdbc.sqlite;
+
+import dev.txprops.sim.internal.jdbc.RunContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Notes beside the verdict for each way in which one run on SQLite may differ from the user's real database. */
+final class OtherEngines {
+    private static final String CURE =
+            " Use Node.postgres to check on PostgreSQL, or Node.sqlite if you do run SQLite.";
+    private static final String OVERLAP =
+            "Transactions overlapped, so SQLite may hide a bug. It gives each a snapshot and lets one write at a time, which rules out the lost updates, read skew, write skew and deadlocks that other databases allow."
+                    + CURE;
+    private static final String INNER_QUERY =
+            "A write had a query inside it while other actors wrote too, so SQLite may hide a bug. It runs one such statement at a time, where other databases let two of them read the same old rows."
+                    + CURE;
+    private static final String AFTER_ERROR =
+            "A transaction went on after an error, so SQLite may hide a bug, or show a false one. PostgreSQL would have aborted the whole transaction (25P02)."
+                    + CURE;
+    private static final String STALE_WRITE =
+            "SQLite refused a write from a transaction that had read older data (BUSY_SNAPSHOT). A READ COMMITTED database, such as PostgreSQL by default, would have allowed it, so this check may miss a lost update there.";
+    private static final String OWN_LOCK =
+            "An actor gave up waiting for a write lock that it holds itself, on another connection. SQLite has one writer a file; a database with row locks might have let it through, so this check may miss what comes after.";
+    private static final String BUSY =
+            "This counterexample may be false on your database: it has a SQLITE_BUSY error. SQLite has one writer a file, and a database with row locks might have run that statement."
+                    + CURE;
+
+    private final RunContext run;
+    private final boolean wanted;
+    private @Nullable String firstWriter;
+    private boolean severalWriters;
+    private boolean innerQuery;
+
+    OtherEngines(RunContext run, boolean wanted) {
+        this.run = run;
+        this.wanted = wanted;
+    }
+
+    /** Hears that an actor is about to run a statement, beside those of {@code sessions} that are open. */
+    void statement(SqliteSession session, Reading reading, List<SqliteSession> sessions) {
+        if (!wanted || session.user.isEmpty()) {
+            return;
+        }
+        if (sessions.stream().anyMatch(other -> other != session && other.inTransaction())) {
+            run.remarkIfHolds(OVERLAP);
+        }
+        if (reading.sort() == Reading.Sort.WRITE) {
+            severalWriters |= firstWriter != null && !firstWriter.equals(session.user);
+            firstWriter = firstWriter == null ? session.user : firstWriter;
+            innerQuery |= reading.readsAndWrites();
+            if (severalWriters && innerQuery) {
+                run.remarkIfHolds(INNER_QUERY);
+            }
+        }
+    }
+
+    void wentOnAfterError() {
+        if (wanted) {
+            run.remark(AFTER_ERROR);
+        }
+    }
+
+    /** Hears that the user's code got SQLITE_BUSY, at once or when it had {@code waited}. */
+    void busy(SqliteSession session, boolean waited, List<SqliteSession> sessions) {
+        if (!wanted) {
+            return;
+        }
+        run.remarkIfBroken(BUSY);
+        if (!waited) {
+            run.remarkIfHolds(STALE_WRITE);
+        } else if (sessions.stream().anyMatch(other -> other.user.equals(session.user) && other.mayHoldLocks())) {
+            run.remarkIfHolds(OWN_LOCK);
+        }
+    }
+}
