@@ -4,7 +4,6 @@ import dev.txprops.port.KeyValueStore;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.fiber.Fibers;
-import dev.txprops.sim.internal.fiber.ThreadFibers;
 import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
@@ -22,7 +21,7 @@ public final class Simulator implements AutoCloseable {
     private final @Nullable KeyValueStore backend;
     private final SerialOrders serialOrders =
             new SerialOrders((wiring, rules, order) -> runOnce(wiring, rules, order, false));
-    private Fibers fibers = new ThreadFibers();
+    private Fibers fibers = Fibers.fastest();
     private Backends databases = new Backends();
     private volatile @Nullable Inconclusive trespass;
 
@@ -72,7 +71,7 @@ public final class Simulator implements AutoCloseable {
 
             if (fibers.abandoned()) {
                 close();
-                fibers = new ThreadFibers();
+                fibers = Fibers.fastest();
                 databases = new Backends();
             } else {
                 world.closeStores();

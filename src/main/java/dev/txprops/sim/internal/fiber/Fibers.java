@@ -1,19 +1,44 @@
 package dev.txprops.sim.internal.fiber;
 
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs fibers, one at a time. Each of their turns happens before the next. */
 public interface Fibers extends AutoCloseable {
-    /** Returns a fiber that begins at its first turn. The body must not throw. */
+    /** Returns fibers on the operating system's threads, which work everywhere. */
+    static Fibers onThreads() {
+        return new ThreadFibers();
+    }
+
+    /** Returns the fastest kind for this thread: virtual threads inside {@link #supervised} if they are available. */
+    static Fibers fastest() {
+        return Thread.currentThread() instanceof Driver driver ? new VirtualFibers(driver) : onThreads();
+    }
+
+    /** Whether this JVM lets us schedule virtual threads, and nobody has set {@code txprops.virtualThreads} to false. */
+    static boolean canBeVirtual() {
+        return VirtualFibers.isAvailable()
+                && Boolean.parseBoolean(System.getProperty("txprops.virtualThreads", "true"));
+    }
+
+    /**
+     * Does work that makes many runs. Virtual fibers run on the thread that starts them, and one that spins would keep
+     * it for ever. So the work then gets a thread of its own, which this one watches and can give up on.
+     */
+    static <T> T supervised(Supplier<T> work) {
+        return canBeVirtual() && !(Thread.currentThread() instanceof Driver) ? Driver.supervise(work) : work.get();
+    }
+
+    /** Returns a fiber that begins at its first turn, with no thread-locals. The body must not throw. */
     Fiber create(Runnable body);
 
     /**
      * Gives turns until {@code next} returns null. It is asked at the start, and each time a fiber suspends or ends.
      *
-     * @throws Stuck if a fiber does neither; these fibers are then {@link #abandoned}
+     * @param diagnosis makes what to throw if a fiber does neither; these fibers are then {@link #abandoned}
      */
-    void runAll(Supplier<@Nullable Fiber> next) throws Stuck;
+    void runAll(Supplier<@Nullable Fiber> next, Function<Stuck, RuntimeException> diagnosis);
 
     /** Whether a fiber got stuck. It may still be running, and no further run can be made. */
     boolean abandoned();

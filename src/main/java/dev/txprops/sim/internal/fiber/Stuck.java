@@ -1,11 +1,15 @@
 package dev.txprops.sim.internal.fiber;
 
-/** A fiber has kept its turn for too long. The stack trace is that fiber's. */
-public final class Stuck extends Exception {
-    private static final long serialVersionUID = 1L;
+import java.util.List;
 
-    Stuck(Thread thread) {
-        super(thread.getState() == Thread.State.RUNNABLE ? "spinning" : "blocked");
-        setStackTrace(thread.getStackTrace());
+/**
+ * A fiber has kept its turn for too long.
+ *
+ * @param state "spinning" or "blocked"
+ */
+public record Stuck(String state, List<StackTraceElement> stack) {
+    static Stuck at(Thread thread) {
+        return new Stuck(
+                thread.getState() == Thread.State.RUNNABLE ? "spinning" : "blocked", List.of(thread.getStackTrace()));
     }
 }

@@ -1,193 +1,74 @@
 package dev.txprops.sim.internal.fiber;
 
 import java.lang.management.ManagementFactory;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.lang.management.ThreadInfo;
+import java.util.concurrent.locks.LockSupport;
 
-/**
- * Fibers on pooled threads. The thread whose turn ends asks who is next, and hands over only on a real switch; the
- * thread that started the run just waits for the end.
- */
-public final class ThreadFibers implements Fibers {
-    private static final long POLL = TimeUnit.MILLISECONDS.toNanos(100);
-
-    private final List<Carrier> carriers = new ArrayList<>();
-    private final Deque<Carrier> idle = new ArrayDeque<>();
-
-    /** Grows while the run makes progress. */
-    private final AtomicInteger heartbeat = new AtomicInteger();
-
-    private Supplier<@Nullable Fiber> turns = () -> null;
-    private Turn finished = new Turn(Thread.currentThread());
-    private volatile @Nullable Carrier holder;
-    private volatile boolean abandoned;
-    private volatile boolean closed;
+/** Fibers on the operating system's threads. The thread that started the run just waits for the end. */
+final class ThreadFibers extends PooledFibers {
+    private ThreadTurn finished = new ThreadTurn(Thread.currentThread());
 
     @Override
-    public Fiber create(Runnable body) {
-        return new Passenger(body);
+    Turn newThread(Runnable life) {
+        // It inherits no thread-locals from the actor that happens to create it.
+        Thread thread = new Thread(null, life, "txprops-actor", 0, false);
+        // An actor stuck outside the simulator must not keep the JVM alive.
+        thread.setDaemon(true);
+        return new ThreadTurn(thread);
     }
 
     @Override
-    public void runAll(Supplier<@Nullable Fiber> next) throws Stuck {
-        turns = next;
-        finished = new Turn(Thread.currentThread());
-        Turn.RUNS.incrementAndGet();
+    void runToTheEnd(Runnable begin) {
+        finished = new ThreadTurn(Thread.currentThread());
+        ThreadTurn.RUNS.incrementAndGet();
         try {
-            handTo(next());
-            awaitTheEnd();
+            begin.run();
+            Patience patience = new Patience();
+            while (!finished.await(Patience.POLL_NANOS)) {
+                if (patience.isOver(heartbeat.get()) || waitsForASleeper()) {
+                    throw abandon();
+                }
+            }
         } finally {
-            Turn.RUNS.decrementAndGet();
+            ThreadTurn.RUNS.decrementAndGet();
         }
     }
 
-    private void awaitTheEnd() throws Stuck {
-        long patience = TimeUnit.MILLISECONDS.toNanos(Long.getLong("txprops.patienceMillis", 10_000));
-        long since = System.nanoTime();
-        int beat = -1;
-        while (!finished.await(POLL)) {
-            if (beat != heartbeat.get()) {
-                beat = heartbeat.get();
-                since = System.nanoTime();
-            } else if (System.nanoTime() - since > patience && !underDebugger()) {
-                throw abandon();
-            }
+    /** Whether the fiber that has the turn wants a lock that a suspended one holds. No patience would help with that. */
+    @SuppressWarnings("deprecation") // Its replacement needs Java 19.
+    private boolean waitsForASleeper() {
+        long beat = heartbeat.get();
+        Carrier awake = holder;
+        if (awake == null || awake.turn.owner().getState() == Thread.State.RUNNABLE) {
+            return false;
         }
+        long owner = lockOwner(awake);
+        // Asked twice, because the owner may have let go just before it fell asleep.
+        return carriers.stream()
+                        .anyMatch(other -> other.turn.owner().getId() == owner
+                                && LockSupport.getBlocker(other.turn.owner()) == other.turn)
+                && lockOwner(awake) == owner
+                && heartbeat.get() == beat;
     }
 
-    private @Nullable Passenger next() {
-        heartbeat.lazySet(heartbeat.getPlain() + 1);
-        return (Passenger) turns.get();
-    }
-
-    private void handTo(@Nullable Passenger fiber) {
-        if (fiber == null) {
-            finished.grant();
-            return;
-        }
-        Carrier carrier = fiber.carrier;
-        if (carrier == null) {
-            carrier = idle.poll();
-            if (carrier == null) {
-                carrier = new Carrier();
-                carriers.add(carrier);
-                carrier.start();
-            }
-            carrier.passenger = fiber;
-        }
-        holder = carrier;
-        carrier.turn.grant();
-    }
-
-    private Stuck abandon() {
-        Carrier stuck = Objects.requireNonNull(holder);
-        Stuck diagnosis = new Stuck(stuck);
-        abandoned = true;
-        carriers.stream().filter(carrier -> carrier != stuck).forEach(carrier -> carrier.turn.grant());
-        stuck.interrupt();
-        return diagnosis;
+    @SuppressWarnings("deprecation")
+    private static long lockOwner(Carrier waiter) {
+        ThreadInfo info = ManagementFactory.getThreadMXBean()
+                .getThreadInfo(waiter.turn.owner().getId());
+        return info == null ? -1 : info.getLockOwnerId();
     }
 
     @Override
-    public boolean abandoned() {
-        return abandoned;
+    void finish() {
+        finished.grant();
     }
 
     @Override
-    public void close() {
-        closed = true;
-        idle.forEach(carrier -> carrier.turn.grant());
+    void awaitDeath(Turn turn) {
         try {
-            for (Carrier carrier : idle) {
-                carrier.join();
-            }
+            turn.owner().join();
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-        }
-        idle.clear();
-    }
-
-    private static boolean underDebugger() {
-        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .anyMatch(option -> option.contains("jdwp"));
-    }
-
-    private final class Passenger implements Fiber {
-        final Runnable body;
-
-        /** Null until its first turn. */
-        @Nullable
-        Carrier carrier;
-
-        Passenger(Runnable body) {
-            this.body = body;
-        }
-
-        @Override
-        public void suspend() {
-            Passenger next = abandoned ? this : next();
-            if (next != this) {
-                handTo(next);
-                Objects.requireNonNull(carrier).turn.await();
-            }
-            if (abandoned) {
-                throw new Killed();
-            }
-        }
-
-        @Override
-        public void suspendForEver() {
-            handTo(next());
-            new Turn(Thread.currentThread()).await();
-        }
-    }
-
-    /** A pooled thread. Of all those of a run, only one is ever awake. */
-    private final class Carrier extends Thread {
-        final Turn turn = new Turn(this);
-
-        @Nullable
-        Passenger passenger;
-
-        Carrier() {
-            super("txprops-actor");
-            // An actor stuck outside the simulator must not keep the JVM alive.
-            setDaemon(true);
-        }
-
-        @Override
-        public void run() {
-            while (!abandoned) {
-                turn.await();
-                if (closed || abandoned) {
-                    return;
-                }
-                carry(passenger);
-            }
-        }
-
-        /** Runs a fiber, and any new ones that come straight after it. */
-        private void carry(@Nullable Passenger first) {
-            Passenger fiber = first;
-            while (fiber != null && fiber.carrier == null) {
-                fiber.carrier = this;
-                fiber.body.run();
-                Thread.interrupted();
-                if (abandoned) {
-                    return;
-                }
-                fiber = next();
-            }
-            passenger = null;
-            idle.push(this);
-            handTo(fiber);
         }
     }
 }

@@ -1,10 +1,7 @@
 package dev.txprops.sim.internal.net;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
+import java.io.NotSerializableException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -16,26 +13,22 @@ import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 import org.objenesis.ObjenesisHelper;
 
-/** Deep copies, so that caller and callee share nothing, as over a real network. A stub stays itself. */
+/** Deep copies, so that caller and callee share nothing, as over a real network. A copy has its original's class. */
 final class Copier {
     private static final Set<Class<?>> IMMUTABLE = Set.of(
             String.class,
@@ -49,7 +42,11 @@ final class Copier {
             Double.class,
             BigInteger.class,
             BigDecimal.class,
-            UUID.class);
+            UUID.class,
+            Class.class);
+
+    /** Enough for a chain of a million objects. It is reserved, and used only as far as needed. */
+    private static final long DEEP_STACK_BYTES = 1L << 29;
 
     /** Objects may refer to each other in a circle. */
     private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>(4);
@@ -58,9 +55,26 @@ final class Copier {
 
     /** @throws IllegalArgumentException if the value cannot be copied */
     static @Nullable Object copyOf(@Nullable Object value) {
-        return value == null || staysItself(value) ? value : new Copier().copy(value);
+        try {
+            return value == null || staysItself(value) ? value : new Copier().copy(value);
+        } catch (StackOverflowError longChain) {
+            return onADeepStack(value);
+        }
     }
 
+    private static @Nullable Object onADeepStack(@Nullable Object value) {
+        FutureTask<@Nullable Object> copying = new FutureTask<>(() -> new Copier().copy(value));
+        new Thread(null, copying, "txprops-copier", DEEP_STACK_BYTES).start();
+        try {
+            return copying.get();
+        } catch (ExecutionException | InterruptedException failure) {
+            throw failure.getCause() instanceof IllegalArgumentException explained
+                    ? explained
+                    : new IllegalArgumentException("its objects are nested too deeply", failure);
+        }
+    }
+
+    /** A stub does too. */
     private static boolean staysItself(Object value) {
         Class<?> type = value.getClass();
         return IMMUTABLE.contains(type)
@@ -99,37 +113,34 @@ final class Copier {
         if (value instanceof Optional<?> optional) {
             return optional.map(this::copy);
         }
-        if (value instanceof Collection<?> items && (isJdks(type) || !canOpen(type))) {
-            Collection<@Nullable Object> copy = remember(items, emptyLike(items));
-            items.forEach(item -> copy.add(copy(item)));
-            return copy;
-        }
-        if (value instanceof Map<?, ?> map && (isJdks(type) || !canOpen(type))) {
-            Map<@Nullable Object, @Nullable Object> copy = remember(map, emptyLike(map));
-            map.forEach((key, item) -> copy.put(copy(key), copy(item)));
-            return copy;
-        }
-        if (type.isHidden() || type.isAnonymousClass()) {
+        if (value instanceof Collection || value instanceof Map) {
+            if (!canOpen(type)) {
+                return container(value);
+            }
+        } else if (type.isHidden() || type.isAnonymousClass()) {
             throw new IllegalArgumentException(
                     "a lambda or an anonymous class is code, not data. For a callback, offer it with Node.serve on the caller's node and pass that stub.");
         }
-        return canOpen(type) ? fieldByField(value) : serialized(value);
+        return canOpen(type) ? withOwnFields(value, ObjenesisHelper.newInstance(type)) : serialized(value);
     }
 
     private static boolean isJdks(Class<?> type) {
         return type.getName().startsWith("java.");
     }
 
-    /** The JDK keeps its classes' fields to itself. */
+    /** The JDK keeps its classes' fields to itself. Those of its abstract collections hold no elements. */
     private static boolean canOpen(Class<?> type) {
-        return type == Object.class || (!isJdks(type) && canOpen(type.getSuperclass()));
+        return isJdks(type)
+                ? type == Object.class || type.getName().startsWith("java.util.Abstract")
+                : canOpen(type.getSuperclass());
     }
 
     private Object array(Object array) {
         int length = Array.getLength(array);
         Object copy = remember(array, Array.newInstance(array.getClass().getComponentType(), length));
-        for (int i = 0; i < length; i++) {
-            Array.set(copy, i, copy(Array.get(array, i)));
+        System.arraycopy(array, 0, copy, 0, length);
+        if (copy instanceof Object[] items) {
+            Arrays.setAll(items, i -> copy(items[i]));
         }
         return copy;
     }
@@ -149,11 +160,13 @@ final class Copier {
         return constructor.newInstance(values);
     }
 
-    private Object fieldByField(Object value) throws IllegalAccessException {
-        Object copy = remember(value, ObjenesisHelper.newInstance(value.getClass()));
-        for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
+    /** Fills {@code copy} with copies of the fields that are not the JDK's. */
+    private Object withOwnFields(Object value, Object copy) throws IllegalAccessException {
+        remember(value, copy);
+        for (Class<?> type = value.getClass(); !isJdks(type); type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())) {
+                // The test that encloses an inner class is no part of its value.
+                if (!Modifier.isStatic(field.getModifiers()) && !(field.isSynthetic() && type.isAnonymousClass())) {
                     field.setAccessible(true);
                     field.set(copy, copy(field.get(value)));
                 }
@@ -162,51 +175,54 @@ final class Copier {
         return copy;
     }
 
-    /** For Date, URI, Currency and their like. The bytes that it reads are those that it has just written. */
-    private static Object serialized(Object value) throws IOException, ClassNotFoundException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(value);
+    /** A collection or a map of the JDK's, or one that extends it. */
+    private Object container(Object value) throws ReflectiveOperationException, IOException {
+        if (value.getClass().getName().startsWith("java.util.ImmutableCollections")
+                && value instanceof Collection<?> items
+                && items.stream().allMatch(item -> item == null || staysItself(item))) {
+            return value;
         }
-        return new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        if (value instanceof Cloneable) {
+            // A clone keeps the class, the comparator and the kind of order.
+            Method clone = value.getClass().getMethod("clone");
+            clone.trySetAccessible();
+            return refill(value, withOwnFields(value, clone.invoke(value)));
+        }
+        try {
+            return serialized(value);
+        } catch (NotSerializableException view) {
+            // A sublist, or a map's keys or values: no signature can name its class.
+            return refill(
+                    value,
+                    value instanceof Map
+                            ? new LinkedHashMap<>()
+                            : value instanceof Set ? new LinkedHashSet<>() : new ArrayList<>());
+        }
     }
 
-    /** Of a type that fits wherever the original did, and with the same order. */
-    @SuppressWarnings({"unchecked", "rawtypes"})
-    private static Collection<@Nullable Object> emptyLike(Collection<?> items) throws ReflectiveOperationException {
-        if (items instanceof EnumSet<?> set) {
-            Collection copy = set.clone();
-            copy.clear();
-            return copy;
+    @SuppressWarnings("unchecked")
+    private Object refill(Object original, Object copy) {
+        remember(original, copy);
+        if (original instanceof Map<?, ?> entries) {
+            Map<@Nullable Object, @Nullable Object> map = (Map<@Nullable Object, @Nullable Object>) copy;
+            map.clear();
+            entries.forEach((key, item) -> map.put(copy(key), copy(item)));
+        } else {
+            Collection<@Nullable Object> items = (Collection<@Nullable Object>) copy;
+            items.clear();
+            ((Collection<?>) original).forEach(item -> items.add(copy(item)));
         }
-        if (items instanceof SortedSet set) {
-            return new TreeSet<>(set.comparator());
-        }
-        if (items instanceof PriorityQueue queue) {
-            return new PriorityQueue<>(queue.comparator());
-        }
-        if (items instanceof Set) {
-            return new LinkedHashSet<>();
-        }
-        return Modifier.isPublic(items.getClass().getModifiers())
-                ? items.getClass().getConstructor().newInstance()
-                : new ArrayList<>();
+        return copy;
     }
 
-    @SuppressWarnings({"unchecked", "rawtypes"})
-    private static Map<@Nullable Object, @Nullable Object> emptyLike(Map<?, ?> map)
-            throws ReflectiveOperationException {
-        if (map instanceof EnumMap<?, ?> byEnum) {
-            Map copy = byEnum.clone();
-            copy.clear();
-            return copy;
-        }
-        if (map instanceof SortedMap sorted) {
-            return new TreeMap<>(sorted.comparator());
-        }
-        return map.getClass() != HashMap.class
-                        && Modifier.isPublic(map.getClass().getModifiers())
-                ? map.getClass().getConstructor().newInstance()
-                : new LinkedHashMap<>();
+    /** For what only the JDK can take apart. The user's objects inside it need not be serializable. */
+    private Object serialized(Object value) throws IOException, ClassNotFoundException {
+        return Serialized.copy(
+                value,
+                part -> part instanceof Comparator ? part : copy(part),
+                part -> part instanceof Comparator
+                        || part instanceof Optional
+                        || staysItself(part)
+                        || !isJdks(part.getClass()));
     }
 }

@@ -48,21 +48,22 @@ public final class Director {
         }
         engine.invariants().requireSome();
         engine.beginRun();
-        try {
-            engine.fibers.runAll(this::next);
-        } catch (Stuck stuck) {
-            throw new Inconclusive(
-                    "%s is %s outside the simulator, so no other actor can run. Wait with Node.lock, Node.await or World.clock, and hold no JDK lock across a step.\n%s"
-                            .formatted(
-                                    running == null ? "an invariant" : running.name(),
-                                    stuck.getMessage(),
-                                    String.join("\n", Frames.whereabouts(stuck.getStackTrace()))));
-        }
+        engine.fibers.runAll(this::next, this::diagnose);
         RuntimeException mistake = engine.firstMistake();
         if (mistake != null) {
             throw mistake;
         }
         return trace;
+    }
+
+    private Inconclusive diagnose(Stuck stuck) {
+        return new Inconclusive(
+                "%s is %s outside the simulator, so no other actor can run. Wait with Node.lock, Node.await or World.clock, and hold no JDK lock across a step. Under Scenario.withJdkInterception the JDK's sleeps, futures, latches and Locks work too, but synchronized does not: use a ReentrantLock in its place.\n%s"
+                        .formatted(
+                                running == null ? "an invariant" : running.name(),
+                                stuck.state(),
+                                String.join(
+                                        "\n", Frames.whereabouts(stuck.stack().toArray(StackTraceElement[]::new)))));
     }
 
     /** Returns who runs next, taking steps as needed; null once the run is over and every task has unwound. */

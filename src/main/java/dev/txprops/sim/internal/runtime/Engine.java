@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.fiber.Fibers;
+import dev.txprops.sim.internal.fiber.Kept;
 import dev.txprops.sim.internal.fiber.Killed;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
@@ -29,7 +30,7 @@ public final class Engine {
     /** What a thread does. The one that wires the world has no task. */
     private record Running(Engine engine, @Nullable Task task) {}
 
-    private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable Running> RUNNING = new Kept<>();
 
     final Recording trace = new Recording();
     final Accesses accesses = new Accesses();
