@@ -6,75 +6,108 @@ import dev.txprops.port.KeyValue;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.port.Reply;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** The adapter that the manual offers for copying. */
-record JedisKeyValue(Jedis jedis) implements KeyValue {
+final class JedisKeyValue implements KeyValue {
+    private final Jedis jedis;
+    private boolean watching;
+    private boolean closed;
+
+    JedisKeyValue(Jedis jedis) {
+        this.jedis = jedis;
+    }
+
     @Override
     public Reply send(Command command) {
-        return reply(call(words(command)));
+        return reply(roundTrip(List.of(words(command))));
     }
 
     @Override
     public void watch(String key) {
-        call("WATCH", key);
+        watching = true;
+        accepted(roundTrip(List.of(List.of("WATCH", key))));
     }
 
     @Override
     public void unwatch() {
-        call("UNWATCH");
+        accepted(roundTrip(List.of(List.of("UNWATCH"))));
+        watching = false;
     }
 
     @Override
     public Optional<List<Reply>> exec(Command... commands) {
-        call("MULTI");
-        Stream.of(commands).forEach(command -> call(words(command)));
-        return Optional.ofNullable((List<?>) call("EXEC"))
-                .map(replies -> replies.stream().map(JedisKeyValue::reply).toList());
+        List<List<String>> block = new ArrayList<>(List.of(List.of("MULTI")));
+        Stream.of(commands).forEach(command -> block.add(words(command)));
+        block.add(List.of("EXEC"));
+        List<?> replies = (List<?>) accepted(roundTrip(block));
+        watching = false;
+        return Optional.ofNullable(replies)
+                .map(all -> all.stream().map(JedisKeyValue::reply).toList());
     }
 
+    /** A pool hands the connection on as it is, and a watch left on it would abort the next borrower's EXEC. */
     @Override
     public void close() {
-        jedis.close();
+        if (closed) {
+            return;
+        }
+        try (jedis) {
+            if (watching) {
+                unwatch();
+            }
+        } catch (OutcomeUnknown lost) {
+            // The watch went with the connection.
+        } finally {
+            closed = true;
+        }
     }
 
-    private Object call(String... words) {
-        if (jedis.isBroken()) {
+    /** Sends the commands together, and returns the reply to the last. An error is returned, not thrown. */
+    private Object roundTrip(List<List<String>> commands) {
+        if (closed || jedis.isBroken()) {
             throw new ConnectionClosed(); // Never reconnect here: the watches would be gone.
         }
         try {
-            return jedis.sendCommand(Protocol.Command.valueOf(words[0]), Arrays.copyOfRange(words, 1, words.length));
-        } catch (JedisDataException refused) {
-            if (List.of("WATCH", "UNWATCH", "MULTI", "EXEC").contains(words[0])) {
-                throw refused;
+            Connection connection = jedis.getConnection();
+            for (List<String> words : commands) {
+                connection.sendCommand(
+                        Protocol.Command.valueOf(words.get(0)),
+                        words.stream().skip(1).toArray(String[]::new));
             }
-            return refused;
+            return connection.getMany(commands.size()).get(commands.size() - 1);
         } catch (JedisConnectionException lost) {
             throw new OutcomeUnknown("the connection was lost", lost);
         }
     }
 
-    private static String[] words(Command command) {
+    private static Object accepted(Object reply) {
+        if (reply instanceof JedisDataException refused) {
+            throw refused;
+        }
+        return reply;
+    }
+
+    private static List<String> words(Command command) {
         String key = command.key();
         if (command instanceof Command.Put put) {
-            return new String[] {"SET", key, put.value()};
+            return List.of("SET", key, put.value());
         } else if (command instanceof Command.PutIfAbsent put) {
-            return new String[] {
-                "SET", key, put.value(), "NX", "PX", "" + put.lease().toMillis()
-            };
+            return List.of("SET", key, put.value(), "NX", "PX", "" + put.lease().toMillis());
         } else if (command instanceof Command.Add add) {
-            return new String[] {"INCRBY", key, "" + add.amount()};
+            return List.of("INCRBY", key, "" + add.amount());
         } else if (command instanceof Command.Expire expire) {
-            return new String[] {"PEXPIRE", key, "" + expire.lease().toMillis()};
+            return List.of("PEXPIRE", key, "" + expire.lease().toMillis());
         }
-        return new String[] {command instanceof Command.Delete ? "DEL" : "GET", key};
+        return List.of(command instanceof Command.Delete ? "DEL" : "GET", key);
     }
 
     private static Reply reply(Object raw) {

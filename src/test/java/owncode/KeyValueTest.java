@@ -15,12 +15,15 @@ import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisPool;
 
 /** The manual's check-then-write, in the simulator and, through its adapter, on Redis. */
 class KeyValueTest {
@@ -64,6 +67,33 @@ class KeyValueTest {
                 assertThatThrownBy(redis::exec).isExactlyInstanceOf(ConnectionClosed.class);
             }
         }
+    }
+
+    @Test
+    @Tag("full")
+    @SuppressWarnings("deprecation") // JedisPool is what most code uses.
+    void theAdapterTakesThreeRoundTripsAndLeavesNoWatchInAPool() throws IOException {
+        try (RedisServer server = new RedisServer();
+                JedisPool pool = new JedisPool(URI.create(server.address()));
+                Jedis other = server.client()) {
+            KeyValueStore store = () -> new JedisKeyValue(pool.getResource());
+            store.connect().close();
+            long before = readsBy(other);
+            assertThat(takeSeat(store, 1)).isTrue();
+            assertThat(readsBy(other) - before - 1)
+                    .as("round trips, less that of INFO")
+                    .isEqualTo(3);
+
+            assertThat(takeSeat(store, 1)).isFalse();
+            other.incr("taken");
+            try (KeyValue next = store.connect()) {
+                assertThat(next.exec(new Command.Add("other", 1))).isPresent();
+            }
+        }
+    }
+
+    private static long readsBy(Jedis server) {
+        return Long.parseLong(server.info("stats").replaceAll("(?s).*total_reads_processed:(\\d+).*", "$1"));
     }
 
     private static List<Object> everyCommand(KeyValueStore store) {

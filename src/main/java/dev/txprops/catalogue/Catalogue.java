@@ -1,5 +1,6 @@
 package dev.txprops.catalogue;
 
+import dev.txprops.catalogue.redis.RedisScenarios;
 import dev.txprops.catalogue.saga.SagaScenarios;
 import dev.txprops.catalogue.twophase.TwoPhaseScenarios;
 import dev.txprops.catalogue.watch.WatchScenarios;
@@ -19,6 +20,7 @@ public final class Catalogue implements ScenarioProvider {
         List<Scenario<?>> all = new ArrayList<>(TwoPhaseScenarios.all());
         all.addAll(SagaScenarios.all());
         all.addAll(WatchScenarios.all());
+        all.addAll(RedisScenarios.all());
         return all;
     }
 }

@@ -40,6 +40,12 @@ public interface World {
     /** Adds a key-value server with Redis's rules. It never crashes. */
     Keys keys(String name);
 
+    /**
+     * Adds a real Redis, for code that uses a Redis client. txprops starts a private server from the installed program,
+     * unless the system property {@code txprops.redis} gives the URL of an empty one.
+     */
+    Redis redis(String name);
+
     /** Adds a receiver of irreversible effects. */
     Effects effects(String name);
 

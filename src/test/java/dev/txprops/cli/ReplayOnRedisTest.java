@@ -65,7 +65,7 @@ class ReplayOnRedisTest {
 
             assertThat(result.at("/counterexample/invariant").asText()).isEqualTo("no limit overrun");
             assertThat(result.at("/redis/keys")).extracting(JsonNode::asInt).containsExactly(limit + 1);
-            assertThat(other.info("commandstats")).contains("cmdstat_incrby:calls=" + (limit + 1) + ",");
+            assertThat(other.info("commandstats")).contains("cmdstat_incr:calls=" + (limit + 1) + ",");
             assertThat(other.keys("*")).containsExactly("someone else's");
         }
     }
@@ -89,7 +89,7 @@ class ReplayOnRedisTest {
                 Jedis other = server.client()) {
             replay("watch/blind-increment", server.address()).assertRefused(Main.INCONCLUSIVE, "NOPERM");
 
-            assertThat(other.info("commandstats")).containsPattern("cmdstat_incrby:calls=[1-9]");
+            assertThat(other.info("commandstats")).containsPattern("cmdstat_incr:calls=[1-9]");
             assertThat(other.keys("*")).isEmpty();
         }
     }
@@ -97,7 +97,7 @@ class ReplayOnRedisTest {
     @Tag("full")
     @Test
     void aServerThatAnswersOtherwiseGivesNoVerdict() throws IOException {
-        try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-incrby")) {
+        try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-incr")) {
             replay("watch/check-then-act", server.address())
                     .assertRefused(Main.INCONCLUSIVE, "departs from the simulator at step 3");
             replay("watch/no-rewatch", server.address()).assertRefused(Main.INCONCLUSIVE, "NOPERM");

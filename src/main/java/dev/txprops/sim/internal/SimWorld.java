@@ -9,6 +9,7 @@ import dev.txprops.sim.Effects;
 import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
+import dev.txprops.sim.Redis;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.jdbc.Backend;
 import dev.txprops.sim.internal.jdbc.Backends;
@@ -16,6 +17,7 @@ import dev.txprops.sim.internal.jdbc.SimDatabase;
 import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import dev.txprops.sim.internal.kv.SimKeys;
+import dev.txprops.sim.internal.kv.redis.SimRedis;
 import dev.txprops.sim.internal.net.Network;
 import dev.txprops.sim.internal.node.NodeFaults;
 import dev.txprops.sim.internal.node.SimNode;
@@ -74,6 +76,13 @@ final class SimWorld implements World, Site {
         SimKeys keys = new SimKeys(engine, network, engine.names().place(name), server);
         closers.add(keys::closeConnections);
         return keys;
+    }
+
+    @Override
+    public Redis redis(String name) {
+        SimRedis redis = new SimRedis(engine, network, engine.names().place(name));
+        closers.add(redis::close);
+        return redis;
     }
 
     @Override

@@ -1,12 +1,7 @@
 package dev.txprops.lab.internal.redis;
 
-import static redis.clients.jedis.Protocol.Command.DEL;
 import static redis.clients.jedis.Protocol.Command.EXEC;
-import static redis.clients.jedis.Protocol.Command.GET;
-import static redis.clients.jedis.Protocol.Command.INCRBY;
 import static redis.clients.jedis.Protocol.Command.MULTI;
-import static redis.clients.jedis.Protocol.Command.PEXPIRE;
-import static redis.clients.jedis.Protocol.Command.SET;
 import static redis.clients.jedis.Protocol.Command.UNWATCH;
 import static redis.clients.jedis.Protocol.Command.WATCH;
 
@@ -16,7 +11,9 @@ import dev.txprops.port.KeyValue;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.port.Reply;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.kv.redis.SessionKeyValue;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -76,27 +73,11 @@ final class RedisConnection implements KeyValue {
 
     private @Nullable Object request(Command command) {
         String key = prefix + command.key();
-        if (command instanceof Command.Get) {
-            return request(GET, key);
+        if (!(command instanceof Command.Get)) {
+            mayWrite.accept(key);
         }
-        mayWrite.accept(key);
-        if (command instanceof Command.Put put) {
-            return request(SET, key, put.value());
-        }
-        if (command instanceof Command.PutIfAbsent put) {
-            return request(
-                    SET, key, put.value(), "NX", "PX", Long.toString(put.lease().toMillis()));
-        }
-        if (command instanceof Command.Add add) {
-            return request(INCRBY, key, Long.toString(add.amount()));
-        }
-        if (command instanceof Command.Expire expire) {
-            return request(PEXPIRE, key, Long.toString(expire.lease().toMillis()));
-        }
-        if (command instanceof Command.Delete) {
-            return request(DEL, key);
-        }
-        throw new IllegalArgumentException("unknown command: " + command);
+        String[] words = SessionKeyValue.words(command, key);
+        return request(Protocol.Command.valueOf(words[0]), Arrays.copyOfRange(words, 1, words.length));
     }
 
     /** Returns the raw reply. An error is returned too, as it is inside the reply to EXEC. */

@@ -34,7 +34,7 @@ public final class Pass {
 
     /** Returns once something that this round read has changed, which may be at once. */
     public void awaitChange() {
-        watched.forEach(signal -> signal.resource.read());
+        watched.forEach(signal -> signal.resource.depend());
         if (!stale) {
             idle = true;
             engine.suspend(task, null);

@@ -1,0 +1,261 @@
+package dev.txprops.sim.internal.kv.redis;
+
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.kv.redis.server.CommandTable;
+import dev.txprops.sim.internal.kv.redis.server.Interpreter;
+import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
+import dev.txprops.sim.internal.kv.redis.server.Resp;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.net.Network.Reach;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One client's connection, whatever the client library: it makes steps of commands, and meets the faults. */
+public final class RedisSession {
+    /** Commands that the client sends before it reads any reply. */
+    private static final class Batch {
+        final List<Resp> replies = new ArrayList<>();
+        int steps;
+        boolean mayHaveWritten;
+    }
+
+    final ServerEnd backend;
+
+    private final SimRedis redis;
+    private final Engine engine;
+    private final Handshake handshake;
+
+    /** The commands since MULTI. The server hears of them at EXEC. */
+    private @Nullable List<RedisRequest> block;
+
+    private boolean blockIsSpoilt;
+    private @Nullable Host user;
+    private boolean sharedByNodes;
+    private boolean closed;
+    private boolean lost;
+
+    RedisSession(SimRedis redis) {
+        this.redis = redis;
+        this.engine = redis.engine;
+        this.handshake = new Handshake(redis);
+        this.backend = new ServerEnd(redis);
+    }
+
+    /** Returns the replies that arrive, in order. If there are fewer than commands, the connection is lost. */
+    public List<Resp> send(List<RedisRequest> requests) {
+        return redis.guarded(() -> {
+            Task task = engine.task();
+            usedBy(task);
+            Batch batch = new Batch();
+            for (RedisRequest request : requests) {
+                Resp reply = closed ? step(task, request, batch) : answer(task, request, batch);
+                if (reply == null) {
+                    break;
+                }
+                batch.replies.add(reply);
+            }
+            return batch.replies;
+        });
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Marks a client's exception as the doing of a fault. */
+    public <T extends Throwable> T blameOnFault(T exception) {
+        Task task = engine.task();
+        return task == null ? exception : engine.exceptions().inject(task, exception);
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Whether a fault closed it. */
+    boolean wasLost() {
+        return lost;
+    }
+
+    private void lose() {
+        lost |= !closed;
+        close();
+    }
+
+    public void close() {
+        if (!closed) {
+            closed = true;
+            forget();
+            redis.open.remove(this);
+        }
+    }
+
+    /**
+     * A pool in the wiring serves several nodes, and stands for one in each. So a crash leaves the connection as good as
+     * new, and does not break it for the next borrower.
+     */
+    private void usedBy(@Nullable Task task) {
+        if (task != null && task.host() != user) {
+            Host host = task.host();
+            sharedByNodes = user != null;
+            user = host;
+            host.onCrash(() -> {
+                if (user == host) {
+                    forget();
+                }
+            });
+        }
+    }
+
+    private void forget() {
+        block = null;
+        backend.unwatch();
+    }
+
+    private @Nullable Resp answer(@Nullable Task task, RedisRequest request, Batch batch) {
+        Resp greeting =
+                block == null && !(request.name().equals("PING") && isCutOff()) ? handshake.answer(request) : null;
+        if (greeting != null) {
+            return greeting;
+        }
+        String name = request.name();
+        boolean script = Interpreter.runsScript(request) || Interpreter.managesScripts(request);
+        if (!script && !CommandTable.isKnown(request) && !CommandTable.isTransactional(request)) {
+            throw new Inconclusive(CommandTable.refusal(request));
+        }
+        redis.requireOneDatabase(handshake.database);
+        if (!redis.keyspace.fits(request)) {
+            blockIsSpoilt = true;
+            return redis.keyspace.own().send(request);
+        }
+        if (block != null) {
+            return inBlock(task, request, batch, block);
+        }
+        if (name.equals("MULTI")) {
+            block = new ArrayList<>();
+            blockIsSpoilt = false;
+            return Resp.OK;
+        }
+        // Clients try a script's hash first, and send its text if that fails. Only the second try is a step.
+        if (Interpreter.managesScripts(request) || (script && redis.interpreter.script(request) == null)) {
+            return run(task, request, null);
+        }
+        return step(task, request, batch);
+    }
+
+    private @Nullable Resp inBlock(@Nullable Task task, RedisRequest request, Batch batch, List<RedisRequest> queued) {
+        return switch (request.name()) {
+            case "MULTI" -> Resp.error("ERR MULTI calls can not be nested");
+            case "WATCH" -> Resp.error("ERR WATCH inside MULTI is not allowed");
+            case "DISCARD" -> {
+                forget();
+                yield Resp.OK;
+            }
+            case "EXEC" -> {
+                if (!blockIsSpoilt) {
+                    yield step(task, request, batch);
+                }
+                forget();
+                yield Resp.error("EXECABORT Transaction discarded because of previous errors.");
+            }
+            default -> {
+                queued.add(request);
+                yield Resp.status("QUEUED");
+            }
+        };
+    }
+
+    /** Null if the connection is lost. */
+    private @Nullable Resp step(@Nullable Task task, RedisRequest request, Batch batch) {
+        List<RedisRequest> queued = block;
+        block = null;
+        if (task == null) {
+            return closed ? null : run(null, request, queued);
+        }
+        redis.used = true;
+        redis.expiredLast.clear();
+        Supplier<String> text = queued == null
+                ? RedisWording.command(request, redis.interpreter)
+                : RedisWording.block(queued, redis.interpreter);
+        batch.mayHaveWritten |= queued != null || CommandTable.mayWrite(request);
+        batch.steps++;
+        Operation operation = new Operation(Step.Kind.KEY_VALUE, redis.name, text);
+        if (!closed) {
+            operation.risking(task.host(), Move.LOSE_COMMAND);
+            if (batch.mayHaveWritten) {
+                operation.risking(task.host(), Move.DISCONNECT_BEFORE_REPLY);
+            }
+            redis.network.crossing(operation, task.host(), redis.host, batch.mayHaveWritten);
+        }
+        Move move = engine.step(task, operation);
+        if (sharedByNodes) {
+            redis.keys.write();
+        }
+        Reach reach = reach(move, task);
+        if (closed || reach == Reach.NONE) {
+            engine.result(
+                    closed ? "not sent: the connection is closed" : "sent, but it never arrives" + obstacle(task));
+            lose();
+            return null;
+        }
+        Resp reply = run(task, request, queued);
+        if (reply.isNil() && BlockedClients.blocks(request) && reach == Reach.BOTH_WAYS) {
+            return await(task, request, batch, reply);
+        }
+        return deliver(task, reach, request, reply, batch);
+    }
+
+    private Reach reach(Move move, Task task) {
+        Reach reach = redis.network.reach(move, task.host(), redis.host);
+        return switch (move) {
+            case LOSE_COMMAND -> Reach.NONE;
+            case DISCONNECT_BEFORE_REPLY -> reach == Reach.NONE ? reach : Reach.REQUEST_ONLY;
+            default -> reach;
+        };
+    }
+
+    /** Whether a partition stands between the running actor and the server. */
+    public boolean isCutOff() {
+        Task task = engine.task();
+        return task != null && !obstacle(task).isEmpty();
+    }
+
+    private String obstacle(Task task) {
+        String obstacle = redis.network.obstacle(task.host(), redis.host);
+        return obstacle.isEmpty() ? "" : ": " + obstacle;
+    }
+
+    private @Nullable Resp await(Task task, RedisRequest request, Batch batch, Resp nil) {
+        engine.result("waits");
+        Resp served = redis.waiters.await(task, request, handshake.protocol);
+        if (served == null) {
+            return nil;
+        }
+        Operation operation = new Operation(Step.Kind.KEY_VALUE, redis.name, () -> request + " goes on");
+        Move move = engine.step(task, operation.risking(task.host(), Move.DISCONNECT_BEFORE_REPLY));
+        return deliver(task, reach(move, task), request, served, batch);
+    }
+
+    private @Nullable Resp deliver(Task task, Reach reach, RedisRequest request, Resp reply, Batch batch) {
+        if (reach == Reach.BOTH_WAYS) {
+            engine.result(() -> RedisWording.reply(request, reply));
+            return reply;
+        }
+        lose();
+        batch.replies.clear();
+        String lost = batch.steps == 1 ? ", but the reply never arrives" : ", but no reply to the pipeline arrives";
+        engine.result(reply + lost + obstacle(task));
+        return null;
+    }
+
+    private Resp run(@Nullable Task task, RedisRequest request, @Nullable List<RedisRequest> queued) {
+        return backend.run(task, request, queued, handshake.protocol);
+    }
+}

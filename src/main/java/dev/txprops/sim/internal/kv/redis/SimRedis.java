@@ -1,0 +1,224 @@
+package dev.txprops.sim.internal.kv.redis;
+
+import dev.txprops.port.KeyValue;
+import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.Redis;
+import dev.txprops.sim.internal.kv.redis.server.CommandTable;
+import dev.txprops.sim.internal.kv.redis.server.Interpreter;
+import dev.txprops.sim.internal.kv.redis.server.Interpreter.Answer;
+import dev.txprops.sim.internal.kv.redis.server.Interpreter.Ran;
+import dev.txprops.sim.internal.kv.redis.server.Keyspace;
+import dev.txprops.sim.internal.kv.redis.server.Keyspaces;
+import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
+import dev.txprops.sim.internal.kv.redis.server.Resp;
+import dev.txprops.sim.internal.model.Contact;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.net.Network;
+import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Resource;
+import dev.txprops.sim.internal.runtime.Task;
+import dev.txprops.sim.internal.runtime.VirtualClock;
+import java.net.Socket;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A real Redis in one run: what its sessions share, and what invariants and pages see of it. */
+public final class SimRedis implements Redis {
+    final Engine engine;
+    final String name;
+    final Network network;
+    final Host host;
+    final Resource keys;
+    final Resource scripts;
+    final Keyspace keyspace;
+    final Interpreter interpreter;
+    final BlockedClients waiters = new BlockedClients(this);
+    final Readers readers = new Readers(this);
+    final List<RedisSession> open = new ArrayList<>();
+
+    /** Whether an actor has sent it a command. */
+    boolean used;
+
+    /** The keys that have expired since an actor's last command. */
+    final Set<String> expiredLast = new HashSet<>();
+
+    /** Whether it may hold keys. */
+    boolean written;
+
+    private final long epoch = new VirtualClock(() -> 0, ZoneOffset.UTC).millis();
+    private final Expiries expiries = new Expiries(this);
+
+    /** Several invariants read the same keys after a step. */
+    private final Map<RedisRequest, Answer> readSinceChange = new HashMap<>();
+
+    private @Nullable List<List<String>> rows;
+    private @Nullable String database;
+    private volatile boolean over;
+
+    public SimRedis(Engine engine, Network network, String name) {
+        this.network = network;
+        this.engine = engine;
+        this.name = name;
+        this.host = new Host(engine, name);
+        this.keys = engine.newResource();
+        this.scripts = engine.newResource();
+        this.keyspace = Keyspaces.borrow();
+        this.interpreter = new Interpreter(keyspace, this::now);
+        engine.show(this::addTo);
+        engine.invariants().sometimes(Contact.with(name), () -> used);
+    }
+
+    @Override
+    public Socket socket() {
+        return SessionSocket.on(session());
+    }
+
+    @Override
+    public KeyValue connect() {
+        return new SessionKeyValue(session());
+    }
+
+    public RedisSession session() {
+        return guarded(() -> {
+            RedisSession session = new RedisSession(this);
+            open.add(session);
+            return session;
+        });
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public Optional<String> get(String key) {
+        return Optional.ofNullable((String) read("GET", key));
+    }
+
+    @Override
+    public @Nullable Object read(String... command) {
+        return guarded(() -> look(command)).toJava();
+    }
+
+    private Resp look(String... command) {
+        if (command.length == 0 || command[0].contains(" ")) {
+            throw new Inconclusive("Redis.read takes a command word by word, as in read(\"ZCARD\", \"calls\")");
+        }
+        RedisRequest request = RedisRequest.ofText(command);
+        if (!CommandTable.isRead(request) || BlockedClients.blocks(request)) {
+            throw new Inconclusive(
+                    CommandTable.isKnown(request) || Interpreter.runsScript(request)
+                            ? "Redis.read is for commands that only read, and " + request + " is not one"
+                            : CommandTable.refusal(request));
+        }
+        Answer answer = readSinceChange.get(request);
+        if (answer == null || CommandTable.readsClock(request)) {
+            answer = interpreter.run(keyspace.own(), request);
+            readSinceChange.put(request, answer);
+        }
+        Resp reply = heard(answer, engine.task());
+        if (reply.isError()) {
+            throw new Inconclusive("Redis answered " + request + " with " + reply);
+        }
+        return reply;
+    }
+
+    /** Makes sure that a lack of a verdict is recorded, since a client library or the user's code may swallow it. */
+    <T> T guarded(Supplier<T> work) {
+        engine.task();
+        try {
+            if (over) {
+                throw new Inconclusive("a Redis client of another run was used. Make each client in the wiring.");
+            }
+            return work.get();
+        } catch (Inconclusive noVerdict) {
+            throw engine.mistake(String.valueOf(noVerdict.getMessage()));
+        }
+    }
+
+    /** Virtual time, in milliseconds since 1970, for our own use. */
+    long now() {
+        return epoch + engine.timers().now();
+    }
+
+    /** Takes note of what the server ran, and returns its reply. */
+    Resp heard(Answer answer, @Nullable Task by) {
+        keys.depend();
+        List<RedisRequest> changes = new ArrayList<>();
+        for (Ran ran : answer.ran()) {
+            if (CommandTable.readsClock(ran.request())) {
+                // The engine must know that this code may have worked out a deadline.
+                engine.timers().read();
+            } else if (engine.isObserving() && CommandTable.mayWrite(ran.request())) {
+                throw new Inconclusive("an invariant must only read, but one sent " + ran.request());
+            }
+            if (engine.isInPass() && by == engine.task()) {
+                readers.read(ran);
+            }
+            if (ran.changed()) {
+                changes.add(ran.request());
+            }
+        }
+        if (!changes.isEmpty()) {
+            changes.forEach(this::changed);
+            expiries.update(changes, by == null ? host : by.host());
+            waiters.serve();
+        }
+        return answer.reply();
+    }
+
+    void changed(RedisRequest change) {
+        keys.change();
+        readers.changed(change);
+        readSinceChange.clear();
+        rows = null;
+    }
+
+    void expired(String key) {
+        RedisRequest delete = RedisRequest.of("DEL", key);
+        keyspace.own().send(delete);
+        changed(delete);
+        expiredLast.add(key);
+    }
+
+    /** Whatever number the clients agree on stands for this run's keyspace. */
+    void requireOneDatabase(String number) {
+        if (database != null && !database.equals(number)) {
+            throw new Inconclusive("clients use databases %s and %s of %s; declare a World.redis for each"
+                    .formatted(database, number, name));
+        }
+        database = number;
+    }
+
+    /** Ends the run. */
+    public void close() {
+        if (readSinceChange.keySet().stream()
+                .anyMatch(read -> read.from(1).stream().anyMatch(expiredLast::contains))) {
+            engine.remark(
+                    "A run ends only when every key with a time to live has expired, so an `eventually` never sees such a key. To judge one, use `always`.");
+        }
+        if (keyspace.isUsable()) {
+            List.copyOf(open).forEach(RedisSession::close);
+        }
+        over = true;
+        Keyspaces.giveBack(keyspace, written);
+    }
+
+    private void addTo(State state) {
+        if (rows == null) {
+            rows = interpreter.contents().stream().map(RedisWording::row).toList();
+        }
+        state.tables().add(new State.Table(name, "keys", List.of("key", "type", "value"), rows));
+        expiries.addTo(state);
+        open.forEach(session -> state.holds().addAll(session.backend.watches));
+    }
+}

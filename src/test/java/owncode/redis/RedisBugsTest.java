@@ -1,0 +1,100 @@
+package owncode.redis;
+
+import static dev.txprops.sim.Fault.CRASH;
+import static dev.txprops.sim.Fault.LOST_CONNECTION;
+import static dev.txprops.sim.Fault.PARTITION;
+import static dev.txprops.sim.Fault.PAUSE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static owncode.redis.RedisChecks.holds;
+import static owncode.redis.RedisChecks.onRedis;
+import static owncode.redis.RedisChecks.story;
+
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.redis.JedisClients;
+import dev.txprops.redis.LettuceClients;
+import dev.txprops.sim.History;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import owncode.redis.app.Lease;
+import owncode.redis.app.SlidingWindow;
+import owncode.redis.app.Votes;
+import redis.clients.jedis.Jedis;
+
+/** Common bugs, in code that imports nothing of ours, and a fix for each. */
+@Tag("full")
+class RedisBugsTest {
+    @Test
+    void aLimiterThatCountsAndThenAdds() {
+        assertThat(story(limiter(SlidingWindow::countThenAdd)))
+                .hasSize(6)
+                .filteredOn(step -> step.endsWith("ZCARD calls => 0"))
+                .hasSize(2);
+        holds(limiter(SlidingWindow::inOneScript).withFaults(CRASH, LOST_CONNECTION, PARTITION, PAUSE));
+    }
+
+    private static Scenario<?> limiter(BiConsumer<SlidingWindow, String> admit) {
+        return onRedis((world, redis) -> {
+            SlidingWindow window = new SlidingWindow(JedisClients.pool(redis), world.wallClock(), 1);
+            world.actor("ann", () -> admit.accept(window, "ann"));
+            world.actor("bob", () -> admit.accept(window, "bob"));
+            world.always("one call a minute", () -> (Long) redis.read("ZCARD", "calls") <= 1);
+            world.sometimes(
+                    "a call is admitted", () -> redis.read("ZCARD", "calls").equals(1L));
+        });
+    }
+
+    @Test
+    void aLockThatIsExtendedAfterItsLeaseHasEnded() {
+        assertThat(story(lock(Lease::checkThenExtend)))
+                .hasSize(5)
+                .contains("10001 ms pass: lock expires")
+                .last()
+                .asString()
+                .endsWith("PEXPIRE lock 10000 => 1");
+        holds(lock(Lease::extendInOneScript));
+    }
+
+    private static Scenario<?> lock(Predicate<Lease> extend) {
+        return onRedis(
+                (world, redis) -> {
+                    History<Boolean> extensions = world.history("extended its own lock");
+                    for (String name : List.of("ann", "bob")) {
+                        world.actor(name, () -> {
+                            Lease lease = new Lease(new Jedis(redis::socket), name);
+                            if (lease.take() && extend.test(lease)) {
+                                extensions.add(redis.get("lock").equals(Optional.of(name)));
+                            }
+                        });
+                    }
+                    world.always(
+                            "only the holder extends",
+                            () -> !extensions.entries().contains(false));
+                    world.sometimes("both extend", () -> extensions.entries().size() == 2);
+                },
+                PAUSE);
+    }
+
+    @Test
+    void anIncrementThatLettuceSendsAgain() {
+        assertThat(story(vote(Votes::increment)))
+                .containsExactly("ann: INCR votes => 1, but the reply never arrives", "ann: INCR votes => 2");
+        holds(vote(votes -> votes.incrementOnce("ann")));
+    }
+
+    private static Scenario<?> vote(Consumer<Votes> vote) {
+        return onRedis(
+                (world, redis) -> {
+                    Votes votes =
+                            new Votes(LettuceClients.client(redis).connect().sync());
+                    world.actor("ann", () -> vote.accept(votes));
+                    world.always("one vote at most", () -> redis.count("votes") <= 1);
+                    world.eventually("the vote counts", () -> redis.count("votes") == 1);
+                },
+                LOST_CONNECTION);
+    }
+}

@@ -1,0 +1,170 @@
+package owncode.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static owncode.redis.RedisChecks.alone;
+import static owncode.redis.RedisChecks.diagnosis;
+import static owncode.redis.RedisChecks.falsified;
+import static owncode.redis.RedisChecks.holds;
+import static owncode.redis.RedisChecks.onRedis;
+import static owncode.redis.RedisChecks.passes;
+
+import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Finding;
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.jqwik.Search;
+import dev.txprops.lab.internal.redis.RedisServer;
+import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Step;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.ScanParams;
+import redis.clients.jedis.resps.ScanResult;
+
+/** Servers that the user names, and what stays the same from one server to the next. */
+@Tag("full")
+class RedisServersTest {
+    private static final String URL = "txprops.redis";
+    private static final String ERASE = "txprops.redisErase";
+    private static final String[] FRUIT =
+            IntStream.range(0, 40).mapToObj(i -> "fruit-" + i).toArray(String[]::new);
+
+    private final String configured = System.getProperty(URL, "");
+
+    private final Scenario<?> counter = alone((world, redis, jedis) -> {
+        assertThat(jedis.incr("n")).isEqualTo(1);
+        jedis.flushAll();
+        jedis.eval("redis.call('FLUSHALL') return redis.call('INCR', 'n')");
+    });
+
+    @AfterEach
+    void restoreSettings() {
+        System.setProperty(URL, configured);
+        System.clearProperty(ERASE);
+    }
+
+    @Test
+    void anEmptyServerIsUsedByManyWorkersAndLeftEmpty() throws IOException {
+        try (RedisServer server = new RedisServer();
+                Jedis owner = server.client()) {
+            System.setProperty(URL, " " + server.address() + "/0 ");
+            counter.check(Search.random().withTries(300).withWorkers(4));
+
+            assertThat(owner.info("commandstats")).contains("cmdstat_incr:");
+            assertThat(owner.info("keyspace")).doesNotContain("keys=");
+
+            owner.set("mine", "since the last run");
+            IntStream.range(1, 5).forEach(database -> owner.copy("mine", "mine", database, false));
+            assertThat(diagnosis(counter)).contains("is not empty");
+            assertThat(owner.get("mine")).isNotNull();
+        }
+    }
+
+    @Test
+    void aServerWithDataIsErasedOnlyOnAnOptInThatSaysSo() throws IOException {
+        try (RedisServer server = new RedisServer();
+                Jedis owner = server.client()) {
+            System.setProperty(URL, server.address());
+            owner.set("n", "41");
+            owner.copy("n", "n", 9, false);
+
+            assertThat(diagnosis(counter)).contains("is not empty", "-Dtxprops.redisErase=every-key");
+            System.setProperty(ERASE, "true");
+            assertThat(diagnosis(counter)).contains("the only value");
+            assertThat(owner.get("n")).isEqualTo("41");
+
+            System.setProperty(ERASE, "every-key");
+            holds(counter);
+            assertThat(owner.get("n")).isNull();
+            owner.select(9);
+            assertThat(owner.get("n")).isEqualTo("41");
+        }
+    }
+
+    @Test
+    void aPasswordIsUsedAndNeverShown() throws IOException {
+        try (RedisServer server = new RedisServer("--requirepass", "s3cret")) {
+            System.setProperty(URL, server.address().replace("//", "//:s3cret@"));
+            holds(counter);
+            for (String url : List.of("//:s3cret2@", "//", "//:s3cret @")) {
+                System.setProperty(URL, server.address().replace("//", url));
+                assertThat(diagnosis(counter))
+                        .containsAnyOf("WRONGPASS", "NOAUTH", "must have the form")
+                        .doesNotContain("s3cret");
+            }
+            server.stop();
+            System.setProperty(URL, server.address().replace("//", "//:s3cret@"));
+            assertThat(diagnosis(counter))
+                    .contains("cannot reach Redis at 127.0.0.1:")
+                    .doesNotContain("s3cret");
+        }
+    }
+
+    @Test
+    void aCounterexampleThatRestsOnOrderReplaysOnANewServer(@TempDir Path folder) throws IOException {
+        Scenario<?> picking = onRedis((world, redis) -> {
+            Jedis jedis = new Jedis(redis::socket);
+            jedis.sadd("basket", FRUIT);
+            jedis.eval(
+                    "for _, f in ipairs(ARGV) do redis.call('SET', f, 0) redis.call('HSET', 'prices', f, f:rep(10)) end",
+                    0,
+                    FRUIT);
+            for (String name : List.of("ann", "bob")) {
+                world.actor(name, () -> {
+                    Jedis own = new Jedis(redis::socket);
+                    if (name.equals("ann")) {
+                        own.keys("fruit-*");
+                        own.eval("return {redis.call('SCAN', 0), redis.call('HVALS', 'prices')[1], math.random(1000)}");
+                    }
+                    String first = own.smembers("basket").iterator().next();
+                    own.srem("basket", first);
+                });
+            }
+            world.eventually(
+                    "two are picked", () -> redis.read("SCARD", "basket").equals(38L));
+        });
+        Finding first = falsified(picking).finding();
+        Path file = folder.resolve("picking.json");
+        CounterexampleFile.write(file, first.saved());
+
+        try (RedisServer server = new RedisServer();
+                Simulator simulator = new Simulator()) {
+            System.setProperty(URL, server.address());
+            assertThatThrownBy(() -> picking.replay(file))
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContaining("two are picked");
+            assertThat(Definition.of(picking)
+                            .replay(simulator, first.saved())
+                            .trace()
+                            .steps())
+                    .map(Step::summary)
+                    .isEqualTo(first.trace().steps().stream().map(Step::summary).toList());
+        }
+    }
+
+    @Test
+    void aScanComesInPagesAndMissesNothingThatStays() {
+        passes((world, redis, jedis) -> {
+            jedis.sadd("basket", FRUIT);
+            List<String> met = new ArrayList<>();
+            String cursor = "0";
+            do {
+                ScanResult<String> page = jedis.sscan("basket", cursor, new ScanParams().count(7));
+                assertThat(page.getResult()).hasSizeBetween(1, 7);
+                met.addAll(page.getResult());
+                jedis.srem("basket", page.getResult().get(0));
+                cursor = page.getCursor();
+            } while (!cursor.equals("0"));
+            assertThat(met).containsExactlyInAnyOrder(FRUIT);
+        });
+    }
+}
