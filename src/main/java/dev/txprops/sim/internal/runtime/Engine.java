@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -49,6 +51,7 @@ public final class Engine {
     private final Invariants invariants = new Invariants(this);
     private final EscapedExceptions exceptions = new EscapedExceptions(this);
 
+    private final Map<Object, Object> attachments = new HashMap<>();
     private final Deque<Task> ready = new ArrayDeque<>();
     private boolean observing;
     private boolean started;
@@ -80,6 +83,11 @@ public final class Engine {
         } finally {
             RUNNING.set(outer);
         }
+    }
+
+    /** What {@code owner}, which outlives runs, keeps for this one. It is made on first use. */
+    public <T> T attachment(Object owner, Class<T> type, Supplier<T> factory) {
+        return type.cast(attachments.computeIfAbsent(owner, unused -> factory.get()));
     }
 
     public Rules rules() {
