@@ -67,7 +67,8 @@ class ArchitectureTest {
             server  |
             runtime | model fiber
             net     | model runtime
-            node    | model runtime net
+            serial  | model runtime net
+            node    | model runtime net serial
             kv      | model runtime net server
             jdbc    | model runtime net server
             """)

@@ -5,6 +5,7 @@ import dev.txprops.search.internal.Progress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
@@ -32,13 +33,28 @@ final class Terminal implements Progress, AutoCloseable {
     }
 
     @Override
-    public synchronized void reached(long runs) {
+    public void reached(long runs) {
+        draw(() -> bar() + PlainText.count(runs, "run"));
+    }
+
+    @Override
+    public void shrinking(int steps, long runs) {
+        draw(() -> "shrinking a failure: " + PlainText.count(steps, "step") + " after " + PlainText.count(runs, "run"));
+    }
+
+    private String bar() {
+        if (time == null) {
+            return "";
+        }
+        int done = (int) Math.min(BAR, (double) BAR * (System.nanoTime() - start) / time.toNanos());
+        return "[" + "#".repeat(done) + ".".repeat(BAR - done) + "] ";
+    }
+
+    private synchronized void draw(Supplier<String> line) {
         long now = System.nanoTime();
         if (PRESENT && now - drawn > REDRAW) {
             drawn = now;
-            int done = time == null ? 0 : (int) Math.min(BAR, (double) BAR * (now - start) / time.toNanos());
-            String bar = time == null ? "" : "[" + "#".repeat(done) + ".".repeat(BAR - done) + "] ";
-            System.err.print("\r\033[K" + bar + PlainText.count(runs, "run"));
+            System.err.print("\r\033[K" + line.get());
         }
     }
 

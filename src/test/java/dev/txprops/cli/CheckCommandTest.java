@@ -138,6 +138,17 @@ class CheckCommandTest {
     }
 
     @Test
+    void theStoryIsToldEvenIfItsFileCannotBeWritten() throws IOException {
+        Files.createDirectories(out.resolve("watch-check-then-act.json/in-the-way"));
+
+        CliCall call = check("watch/check-then-act");
+
+        assertThat(call.out()).contains("is caught breaking \"no limit overrun\" in 4 steps", "INCR branch-1");
+        assertThat(call.err()).startsWith("txprops: not saved: cannot write");
+        assertThat(call.exitCode()).isEqualTo(2);
+    }
+
+    @Test
     void everyCommandHasHelpWithAnExample() {
         assertThat(Main.commandLine().getSubcommands().keySet())
                 .isNotEmpty()

@@ -128,6 +128,27 @@ class CounterexampleFileTest {
         replay(Files.writeString(folder.resolve("a.json"), full + " ")).assertRefused(2, "over the limit of 8 MB");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"scenario", "invariant", "version"})
+    void aHugeNameIsNotEchoedWhole(String field) throws IOException {
+        CliCall call = replay(edited(file -> file.put(field, "x".repeat(3 << 20))));
+
+        assertThat(call.exitCode()).isGreaterThanOrEqualTo(2);
+        assertThat(call.out() + call.err()).hasSizeBetween(1, 5_000);
+    }
+
+    @Test
+    void aFileWhoseActorsAreGoneGivesNoVerdict() throws IOException {
+        String renamed = Files.readString(VERSION_1)
+                .replace("watch/silent-reconnect", "watch/optimistic")
+                .replace("client-", "customer-");
+
+        CliCall call = replay(Files.writeString(folder.resolve("a.json"), renamed));
+
+        assertThat(call.exitCode()).isEqualTo(3);
+        assertThat(call.out()).contains("inconclusive", "customer-1");
+    }
+
     @Test
     void deepNestingIsRefused() throws IOException {
         replay(Files.writeString(folder.resolve("a.json"), "[".repeat(100_000))).assertRefused(2, "nesting depth");

@@ -60,6 +60,11 @@ public final class Campaign {
             }
 
             @Override
+            public void shrinking(int steps, long runs) {
+                progress.shrinking(steps, runs);
+            }
+
+            @Override
             public boolean timeIsUp() {
                 return cancelled() || System.nanoTime() - deadline > 0;
             }

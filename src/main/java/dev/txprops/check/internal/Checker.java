@@ -68,7 +68,7 @@ public final class Checker {
     /** Makes one run, and counts it. */
     public Trace run(Workload workload, Rules rules, Scheduler scheduler) {
         sampler.run(tally.runs(), workload, rules, scheduler);
-        return tally.last();
+        return sampler.last();
     }
 
     /** The verdict that rests on {@code failure}, or on the smallest that it shrinks to. */

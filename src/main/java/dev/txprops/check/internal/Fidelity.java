@@ -64,6 +64,8 @@ public record Fidelity(@Nullable String doubt, List<String> notes) {
     private static Set<String> actors(List<Choice> schedule) {
         return schedule.stream()
                 .map(Choice::strand)
+                // A message is named after its sender, and a later life after the first: both may come and go.
+                .map(actor -> actor.replaceFirst("[.# ][\\d.# ]*\\d$", ""))
                 .filter(actor -> !actor.isEmpty())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }

@@ -12,10 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What a number of runs reached. A verdict of "holds" is worth no more than this. */
 public final class Tally {
@@ -24,15 +22,13 @@ public final class Tally {
     private final Set<String> invariants = new LinkedHashSet<>();
     private final Set<String> remarks = new LinkedHashSet<>();
     private long runs;
-    private @Nullable Trace last;
     private boolean anyActorMoved;
 
     public void add(Trace trace) {
         runs++;
-        last = trace;
         trace.declaredFaults().forEach(fault -> faults.putIfAbsent(fault, 0L));
         for (Choice choice : trace.choices()) {
-            anyActorMoved |= choice.move() != Move.CRASH && choice.move() != Move.PAUSE;
+            anyActorMoved |= choice.move() == Move.TIMER || !choice.move().isTheWorlds();
             Fault fault = choice.move().fault();
             if (fault != null) {
                 faults.merge(fault, 1L, Long::sum);
@@ -52,10 +48,6 @@ public final class Tally {
         conditions.forEach((name, seen) -> sometimes.merge(name, seen, Boolean::logicalOr));
         invariants.addAll(checked);
         remarks.addAll(said);
-    }
-
-    public Trace last() {
-        return Objects.requireNonNull(last);
     }
 
     public long runs() {

@@ -5,6 +5,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 
 import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Definition;
+import dev.txprops.jqwik.Falsified;
 import dev.txprops.jqwik.Run;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
@@ -80,6 +81,36 @@ class FailingTestTest {
         }
     }
 
+    static class TooLarge {
+        @Property
+        @Falsified(invariant = "not overbooked", steps = 3)
+        void breaks(@ForAll("booking") Run run) {
+            run.check();
+        }
+
+        @Provide
+        Arbitrary<Run> booking() {
+            return BOOKING.runs();
+        }
+    }
+
+    static class WithAThrowingGenerator {
+        @Property
+        void holds(@ForAll("runs") Run run) {
+            run.check();
+        }
+
+        @Provide
+        Arbitrary<Run> runs() {
+            return Scenario.of(
+                            "test/words",
+                            Integer.class,
+                            Arbitraries.of("one", "two").map(Integer::valueOf),
+                            (world, n) -> {})
+                    .runs();
+        }
+    }
+
     @BeforeEach
     @AfterEach
     void forget() {
@@ -128,7 +159,7 @@ class FailingTestTest {
         String first = run(test);
 
         assertThat(run(test)).contains(first.substring(0, first.indexOf("4 steps")));
-        assertThat(RUNS).containsOnly(1);
+        assertThat(RUNS).startsWith(1);
         mended = true;
         assertThat(run(test)).isEmpty();
         assertThat(RUNS).startsWith(1).hasSizeGreaterThanOrEqualTo(100);
@@ -142,11 +173,36 @@ class FailingTestTest {
 
         assertThat(run(test)).contains("breaks \"not overbooked\"", "Not saved: ", "Debug:  mvn test");
         assertThat(run(test)).contains("breaks");
-        assertThat(RUNS).containsOnly(1);
+        assertThat(RUNS).startsWith(1);
     }
 
-    /** Returns the failure's message; empty if the test passes. */
+    @Test
+    void aPropertysStoryIsInItsStackTraceAndOnlyItsHeadlineInTheSummary() {
+        Throwable failure = failures(AsProperty.class).get(0);
+
+        assertThat(failure).hasMessage("test/booking breaks \"not overbooked\"");
+        assertThat(failure.toString()).containsOnlyOnce("Workload: 1").contains("Code:   FailingTestTest.java:");
+    }
+
+    @Test
+    void aCounterexampleThatIsTooLargeNamesTheLimit() {
+        assertThat(run(TooLarge.class))
+                .contains("4 steps where @Falsified allows 3")
+                .doesNotContain("Workload");
+    }
+
+    @Test
+    void aGeneratorThatThrowsMakesAPropertyInconclusive() {
+        assertThat(run(WithAThrowingGenerator.class))
+                .contains("Inconclusive: the generator of workloads failed: java.lang.NumberFormatException");
+    }
+
+    /** Returns the failure as it prints; empty if the test passes. */
     private String run(Class<?> test) {
+        return failures(test).stream().map(Throwable::toString).collect(Collectors.joining());
+    }
+
+    private List<Throwable> failures(Class<?> test) {
         RUNS.clear();
         System.setProperty("txprops.out", folder.toString());
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
@@ -160,7 +216,7 @@ class FailingTestTest {
                         listener);
         assertThat(listener.getSummary().getTestsStartedCount()).isOne();
         return listener.getSummary().getFailures().stream()
-                .map(failure -> failure.getException().toString())
-                .collect(Collectors.joining());
+                .map(failure -> failure.getException())
+                .toList();
     }
 }

@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal.runtime;
 
+import dev.txprops.io.internal.Kotlin;
 import dev.txprops.sim.Block;
+import dev.txprops.sim.Check;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
@@ -48,6 +50,10 @@ public final class Invariants {
     private void add(List<Claim> claims, String name, Block check) {
         engine.requireWiring();
         names.add(name);
+        if (!(check instanceof Check) && Kotlin.compiled(check.getClass())) {
+            engine.remark("\"" + name + "\" is a Block, so Kotlin drops its value and only an exception can break it."
+                    + " Leave out the word Block, and false breaks it too.");
+        }
         String only = engine.rules().invariant();
         if (only == null || only.equals(name)) {
             claims.add(new Claim(name, check));
