@@ -9,7 +9,7 @@ public record Failure(Workload workload, Trace trace, Violation violation, Size 
     /** Empty if the run broke nothing. */
     public static Optional<Failure> of(Workload workload, Trace trace) {
         return Optional.ofNullable(trace.violation())
-                .map(violation -> new Failure(workload, trace, violation, Size.of(trace.choices())));
+                .map(violation -> new Failure(workload, trace, violation, Size.of(trace)));
     }
 
     public String invariant() {

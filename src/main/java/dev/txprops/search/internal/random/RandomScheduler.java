@@ -1,6 +1,7 @@
 package dev.txprops.search.internal.random;
 
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -10,19 +11,27 @@ import java.util.function.IntSupplier;
  * and how actors take turns. No one setting reaches every bug, so each run has its own.
  */
 public final class RandomScheduler implements Scheduler {
+    private static final List<Double> CHANCES_OF_A_LATE_START = List.of(0.0, 0.0, 0.0, 0.3, 0.7, 1.0);
+
     private final Dice dice;
     private final Turns turns;
     private final Strikes strikes;
+    private final Spells spells;
+    private final double lateStartChance;
+    private int stepLimit = Rules.DEFAULT.stepLimit();
     private int step;
 
     public RandomScheduler(long seed) {
         dice = new Dice(seed);
         turns = new Turns(dice);
         strikes = new Strikes(dice, seed);
+        spells = new Spells(dice);
+        lateStartChance = dice.any(CHANCES_OF_A_LATE_START);
     }
 
     /** A steady chance of a fault spends all of them early in a long run, so one run in three asks for its length. */
-    public RandomScheduler fittedTo(IntSupplier length) {
+    public RandomScheduler fittedTo(Rules rules, IntSupplier length) {
+        stepLimit = rules.stepLimit();
         if (dice.oneIn(3)) {
             int steps = Math.max(1, length.getAsInt());
             turns.spreadOver(steps);
@@ -32,17 +41,38 @@ public final class RandomScheduler implements Scheduler {
     }
 
     @Override
+    public boolean startsLate(String actor) {
+        return dice.chance(lateStartChance);
+    }
+
+    @Override
     public Choice pick(List<Choice> enabled) {
-        int firstFault = 1;
+        int firstFault = 0;
+        boolean inSpell = false;
         while (firstFault < enabled.size() && !enabled.get(firstFault).isFault()) {
-            firstFault++;
+            inSpell |= enabled.get(firstFault++).move().endsFault();
         }
-        List<Choice> steps = enabled.subList(0, firstFault);
-        Choice fault = strikes.pick(enabled.subList(firstFault, enabled.size()), step++);
-        if (fault == null) {
-            return turns.pick(steps);
+        List<Choice> ordinary = enabled.subList(0, firstFault);
+        Choice pick = strikes.pick(enabled.subList(firstFault, enabled.size()), step);
+        if (pick != null) {
+            turns.after(pick, ordinary);
+        } else {
+            pick = inSpell ? duringASpell(ordinary) : turns.pick(ordinary);
         }
-        turns.after(fault, steps);
-        return fault;
+        step += pick.move().isStep() ? 1 : 0;
+        return pick;
+    }
+
+    private Choice duringASpell(List<Choice> ordinary) {
+        List<Choice> ends =
+                ordinary.stream().filter(choice -> choice.move().endsFault()).toList();
+        List<Choice> others =
+                ordinary.stream().filter(choice -> !choice.move().endsFault()).toList();
+        Choice end = others.isEmpty() ? dice.any(ends) : spells.pick(ends, step, stepLimit);
+        if (end == null) {
+            return turns.pick(others);
+        }
+        spells.ended(end);
+        return end;
     }
 }

@@ -43,7 +43,7 @@ public final class Sampler {
      */
     public Optional<Failure> run(long index, Workload workload, Rules rules, Scheduler scheduler) {
         if (scheduler instanceof RandomScheduler random) {
-            random.fittedTo(() -> rehearsals.length(workload, rules));
+            random.fittedTo(rules, () -> rehearsals.length(workload, rules));
         }
         Trace trace = simulator.run(workload.wiring(), rules.ignoringSeen(seen::contains), scheduler);
         trace.sometimes().forEach((condition, wasSeen) -> {

@@ -80,7 +80,7 @@ final class Strikes {
                 faults.stream().map(fault -> fault.move().fault()).distinct().toList());
         List<Choice> ofKind =
                 faults.stream().filter(fault -> fault.move().fault() == kind).toList();
-        // The longest pause is offered last, and it does all that the shorter ones do.
+        // The last pause on offer is the longest, and it does all that the shorter ones do.
         return kind == Fault.PAUSE && dice.oneIn(2) ? ofKind.get(ofKind.size() - 1) : dice.any(ofKind);
     }
 

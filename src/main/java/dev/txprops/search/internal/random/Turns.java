@@ -52,7 +52,7 @@ final class Turns {
     /** A pause or a late message does harm only if the others get ahead meanwhile, so it often stalls its victim. */
     void after(Choice fault, List<Choice> steps) {
         if (fault.move() == Move.PAUSE && !dice.oneIn(8)) {
-            stall(dice.oneIn(2) ? steps.get(0) : dice.any(steps), (int)
+            stall(dice.oneIn(2) ? firstUnderWay(steps) : dice.any(steps), (int)
                     dice.magnitude(1, dice.oneIn(2) ? 5 : LONGEST_STALL));
         } else if ((fault.move() == Move.DELAY || fault.move() == Move.DUPLICATE) && dice.oneIn(2)) {
             beforeMessage = List.copyOf(steps);
@@ -75,9 +75,19 @@ final class Turns {
     private Choice inStyle(List<Choice> steps) {
         return switch (style) {
             case UNIFORM -> dice.any(steps);
-            case STICKY -> dice.chance(switchChance) ? dice.any(steps) : steps.get(0);
+            case STICKY -> dice.chance(switchChance) ? dice.any(steps) : firstUnderWay(steps);
             case PRIORITIES -> byPriority(steps);
         };
+    }
+
+    /** The default choice is to start whoever is held back, which would undo the holding. */
+    private static Choice firstUnderWay(List<Choice> steps) {
+        for (Choice step : steps) {
+            if (step.move() != Move.START) {
+                return step;
+            }
+        }
+        return steps.get(0);
     }
 
     private void stall(Choice victim, int steps) {

@@ -9,10 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The ways to edit a schedule that might leave it smaller, the boldest first. */
 final class Edits {
@@ -38,8 +36,8 @@ final class Edits {
     static List<Supplier<List<Choice>>> of(List<Choice> schedule) {
         Edits edits = new Edits(schedule);
         edits.dropActors();
-        edits.dropFaultsTogether();
-        edits.dropFaults();
+        edits.dropLateStarts();
+        edits.edits.addAll(FaultEdits.of(schedule));
         edits.dropStretches();
         edits.joinStretches();
         edits.swapNames();
@@ -90,57 +88,14 @@ final class Edits {
         }
     }
 
-    /** Two faults can cancel out, so that neither can go alone. */
-    private void dropFaultsTogether() {
-        List<Integer> faults = IntStream.range(0, schedule.size())
-                .filter(at -> schedule.get(at).isFault())
-                .boxed()
-                .toList();
-        if (faults.size() > 1) {
-            edits.add(() -> withoutFaults(schedule, at -> true));
-        }
-        if (faults.size() > 2) {
-            faults.forEach(kept -> edits.add(() -> withoutFaults(schedule, at -> at != kept)));
-        }
-    }
-
-    /** Most faults take the place of a step, which then happens in their stead. */
-    static List<Choice> withoutFaults(List<Choice> schedule, IntPredicate dropped) {
-        List<Choice> edited = new ArrayList<>();
-        for (int at = 0; at < schedule.size(); at++) {
-            Choice choice = schedule.get(at);
-            if (!choice.isFault() || !dropped.test(at)) {
-                edited.add(choice);
-            } else if (!choice.strand().isEmpty()) {
-                edited.add(new Choice(choice.actor(), Move.STEP));
-            }
-        }
-        return edited;
-    }
-
-    private void dropFaults() {
-        for (int i = 0; i < schedule.size(); i++) {
-            int at = i;
-            Choice fault = schedule.get(at);
-            if (fault.isFault()) {
-                edits.add(() -> schedule.subList(0, at + 1));
-                edits.add(() -> replace(at, at + 1, List.of()));
-                edits.add(() -> replace(at, at + 1, List.of(new Choice(fault.actor(), Move.STEP))));
-                // The same fault, sooner.
-                for (int sooner = Math.max(0, at - 8); sooner < at; sooner++) {
-                    int from = sooner;
-                    edits.add(() -> replace(from, at, List.of()));
-                    if (fault.move() == Move.CRASH) {
-                        edits.add(() -> rotate(from, at, at + 1));
-                    }
-                }
-                for (int later = schedule.size();
-                        fault.move() == Move.PAUSE && later > at + 1;
-                        later = at + (later - at) * 3 / 4) {
-                    int to = later;
-                    edits.add(() -> rotate(at, at + 1, to));
-                }
-            }
+    private void dropLateStarts() {
+        List<Choice> starts =
+                schedule.stream().filter(choice -> choice.move() == Move.START).toList();
+        edits.add(() ->
+                schedule.stream().filter(choice -> choice.move() != Move.START).toList());
+        for (Choice start : starts) {
+            edits.add(() ->
+                    schedule.stream().filter(choice -> !choice.equals(start)).toList());
         }
     }
 
@@ -149,12 +104,12 @@ final class Edits {
             for (int first = 0; first < stretches.size(); first += size) {
                 int from = stretches.get(first).from;
                 int to = stretches.get(Math.min(first + size, stretches.size()) - 1).to;
-                edits.add(() -> replace(from, to, List.of()));
+                edits.add(() -> replace(schedule, from, to, List.of()));
             }
         }
         for (Stretch stretch : stretches) {
             if (stretch.to - stretch.from > 1) {
-                edits.add(() -> replace(stretch.to - 1, stretch.to, List.of()));
+                edits.add(() -> replace(schedule, stretch.to - 1, stretch.to, List.of()));
             }
         }
     }
@@ -165,14 +120,14 @@ final class Edits {
         for (Stretch later : stretches) {
             Stretch earlier = latest.put(later.strand, later);
             if (earlier != null) {
-                edits.add(() -> rotate(earlier.to, later.from, later.to));
-                edits.add(() -> rotate(earlier.from, earlier.to, later.from));
+                edits.add(() -> rotate(schedule, earlier.to, later.from, later.to));
+                edits.add(() -> rotate(schedule, earlier.from, earlier.to, later.from));
             }
         }
         for (int i = 1; i < stretches.size(); i++) {
             Stretch first = stretches.get(i - 1);
             Stretch second = stretches.get(i);
-            edits.add(() -> rotate(first.from, second.from, second.to));
+            edits.add(() -> rotate(schedule, first.from, second.from, second.to));
         }
     }
 
@@ -189,17 +144,26 @@ final class Edits {
         }
     }
 
-    static List<Choice> swapped(List<Choice> schedule, String one, String other) {
+    private static List<Choice> swapped(List<Choice> schedule, String one, String other) {
         return schedule.stream()
                 .map(choice -> {
-                    String strand = choice.move() == Move.CRASH ? choice.actor() : choice.strand();
-                    String name = strand.equals(one) ? other : strand.equals(other) ? one : strand;
-                    return new Choice(name + choice.actor().substring(strand.length()), choice.move());
+                    String name = choice.actor();
+                    return new Choice(
+                            stemsFrom(name, one)
+                                    ? other + name.substring(one.length())
+                                    : stemsFrom(name, other) ? one + name.substring(other.length()) : name,
+                            choice.move());
                 })
                 .toList();
     }
 
-    private List<Choice> replace(int from, int to, List<Choice> replacement) {
+    /** An actor's calls, its messages, its timers and its node's clock all have names that begin with its own. */
+    private static boolean stemsFrom(String name, String actor) {
+        return name.startsWith(actor)
+                && (name.length() == actor.length() || "/. ".indexOf(name.charAt(actor.length())) >= 0);
+    }
+
+    static List<Choice> replace(List<Choice> schedule, int from, int to, List<Choice> replacement) {
         List<Choice> edited = new ArrayList<>(schedule.subList(0, from));
         edited.addAll(replacement);
         edited.addAll(schedule.subList(to, schedule.size()));
@@ -207,7 +171,7 @@ final class Edits {
     }
 
     /** Moves the steps from {@code middle} up to {@code to} in front of those from {@code from}. */
-    private List<Choice> rotate(int from, int middle, int to) {
+    static List<Choice> rotate(List<Choice> schedule, int from, int middle, int to) {
         List<Choice> edited = new ArrayList<>(schedule);
         Collections.rotate(edited.subList(from, to), to - middle);
         return edited;

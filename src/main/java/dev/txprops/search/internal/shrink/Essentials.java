@@ -45,16 +45,21 @@ public final class Essentials {
     public static List<Ingredient> of(Simulator simulator, Rules rules, Failure failure) {
         Essentials essentials = new Essentials(simulator, rules, failure);
         List<Ingredient> ingredients = new ArrayList<>();
-        List<Choice> choices = failure.trace().choices();
+        int steps = failure.size().steps();
         String last = "";
-        for (int i = 0; i < choices.size(); i++) {
-            String strand = choices.get(i).strand();
+        for (int i = 0, step = 0; step < steps; i++) {
+            Choice choice = essentials.schedule.get(i);
+            if (!choice.move().isStep()) {
+                continue;
+            }
+            step++;
+            String strand = choice.strand();
             if (!strand.isEmpty() && !last.isEmpty() && !strand.equals(last)) {
-                ingredients.add(new Ingredient(i + 1, false, essentials.withoutSwitch(i, last)));
+                ingredients.add(new Ingredient(step, false, essentials.withoutSwitch(i, last)));
             }
             last = strand.isEmpty() ? last : strand;
-            if (choices.get(i).isFault()) {
-                ingredients.add(new Ingredient(i + 1, true, essentials.withoutFault(i)));
+            if (choice.isFault()) {
+                ingredients.add(new Ingredient(step, true, essentials.withoutFault(i)));
             }
         }
         return ingredients;
@@ -101,6 +106,11 @@ public final class Essentials {
             this.before = schedule.subList(0, at).iterator();
             this.after = new ArrayList<>(schedule.subList(at, schedule.size()));
             this.strand = strand;
+        }
+
+        @Override
+        public boolean startsLate(String actor) {
+            return schedule.contains(new Choice(actor, Move.START));
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.txprops.search.internal.shrink;
 
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,9 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LooseReplay implements Scheduler {
     private final Deque<Choice> choices;
+    private final Replay exact;
 
     public LooseReplay(List<Choice> choices) {
         this.choices = new ArrayDeque<>(choices);
+        this.exact = new Replay(choices);
+    }
+
+    @Override
+    public boolean startsLate(String actor) {
+        return exact.startsLate(actor);
     }
 
     @Override
@@ -37,10 +45,12 @@ public final class LooseReplay implements Scheduler {
 
     private static @Nullable Choice alike(Choice wanted, List<Choice> enabled) {
         String strand = wanted.strand();
+        if (strand.isEmpty() && wanted.move() != Move.PAUSE && !wanted.move().endsFault()) {
+            // No node can crash in another's stead.
+            return null;
+        }
         for (Choice choice : enabled) {
-            if (choice.move() == wanted.move()
-                    && wanted.move() != Move.CRASH
-                    && choice.strand().equals(strand)) {
+            if (choice.move() == wanted.move() && choice.strand().equals(strand)) {
                 return choice;
             }
         }

@@ -9,7 +9,6 @@ import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Footprint;
-import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
 import java.util.List;
@@ -66,7 +65,7 @@ final class Trials {
 
     /** A random schedule. It depends on {@code number} alone, so that every check of a scenario tries the same ones. */
     Optional<Failure> atRandom(Workload workload, long number, Failure toBeat) {
-        Scheduler scheduler = new RandomScheduler(seed(number)).fittedTo(toBeat.size()::steps);
+        Scheduler scheduler = new RandomScheduler(seed(number)).fittedTo(rules, toBeat.size()::steps);
         return run(workload, scheduler, worthTrimming(toBeat));
     }
 
@@ -113,7 +112,12 @@ final class Trials {
         @Override
         public @Nullable Choice pick(List<Choice> enabled) {
             Choice pick = scheduler.pick(enabled);
-            return pick == null || pick.move() == Move.FINISH || stepsLeft-- > 0 ? pick : null;
+            return pick == null || !pick.move().isStep() || stepsLeft-- > 0 ? pick : null;
+        }
+
+        @Override
+        public boolean startsLate(String actor) {
+            return scheduler.startsLate(actor);
         }
 
         @Override

@@ -26,6 +26,8 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Bugs that a careless random search seldom reaches. Each must show within the default 1,000 runs, from every seed. */
 @Tag("full")
@@ -77,6 +79,49 @@ class ReachTest {
     void aPauseBetweenALocksGetAndItsDel() {
         assertFoundFromEverySeed(100, ReachTest::releasesWithGetThenDel, PAUSE);
         assertFoundFromEverySeed(100, ReachTest::releasesWithGetThenDel, PAUSE, CRASH, LOST_CONNECTION);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, OUTAGE", "10, OUTAGE", "100, OUTAGE", "3, PARTITION", "10, PARTITION", "100, PARTITION"})
+    void oneLastingFaultOutlastsABoundedRetry(int attempts, Fault lasting) {
+        assertFoundFromEverySeed(20, givesUpAfter(attempts), lasting);
+    }
+
+    @Test
+    void anOutageOutlastsAHundredAttemptsAmongAllTheOtherFaults() {
+        assertFoundFromEverySeed(20, givesUpAfter(100), Fault.values());
+    }
+
+    @Test
+    void anActorThatStartsAfterAnotherHasEnded() {
+        assertFoundFromEverySeed(20, world -> {
+            Keys redis = world.keys("redis");
+            History<String> log = world.history("log");
+            world.actor("early", () -> {
+                log.add("early starts");
+                redis.connect().get("x");
+            });
+            world.actor("late", () -> {
+                redis.connect().get("x");
+                redis.connect().get("y");
+                log.add("late ends");
+            });
+            world.always("early is first", () -> log.entries().indexOf("late ends") != 0);
+        });
+    }
+
+    /** The buyer's own node may crash too, which is not held against it. */
+    private static Consumer<World> givesUpAfter(int attempts) {
+        return world -> {
+            History<String> gaveUp = world.history("gave up");
+            Runnable pay = world.node("bank").serve(Runnable.class, () -> () -> {});
+            world.actor("buyer", () -> {
+                if (!answersWithin(attempts, pay, world)) {
+                    gaveUp.add("buyer");
+                }
+            });
+            world.always("it never gives up", () -> gaveUp.entries().isEmpty());
+        };
     }
 
     private static void releasesWithGetThenDel(World world) {
