@@ -36,6 +36,11 @@ final class ReplayCommand implements Callable<Integer> {
     @Nullable
     String server;
 
+    @Option(
+            names = "--full",
+            description = "Give every step a line of its own. By default, transactions and repeats are folded.")
+    boolean full;
+
     @Mixin
     Scenarios scenarios = new Scenarios();
 
@@ -54,7 +59,7 @@ final class ReplayCommand implements Callable<Integer> {
                 finding,
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
                 new File(source).isFile() ? source : null));
-        output.text(Story.of(finding) + (real == null ? "" : "\n\n" + real.text()));
+        output.text((full ? Story.full(finding) : Story.of(finding)) + (real == null ? "" : "\n\n" + real.text()));
         Fidelity fidelity = Fidelity.of(finding);
         fidelity.remarks().forEach(remark -> output.text("\n" + PlainText.paragraph("Note: ", remark)));
         output.json(real == null ? result : result.putPOJO("redis", real));

@@ -8,8 +8,10 @@ import dev.txprops.gallery.internal.Gallery;
 import dev.txprops.gallery.internal.GalleryFolder;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Reports;
+import dev.txprops.sim.Server;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,21 +33,19 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Definition> all = scenarios.registry().select(List.of());
+        List<Definition> all = scenarios.registry().all();
         GalleryFolder folder = new GalleryFolder(out);
         folder.requireWritable();
-        Table table = new Table(all.stream().map(Definition::name).toList(), 9);
-        List<Checked> results = Gallery.search(
-                all,
-                checked -> output.text(table.row(
-                        checked.isAsExpected() ? "ok   " : "FAIL ",
-                        checked.scenario().name(),
-                        checked.verdict().toString(),
-                        checked.gist())));
-        List<Checked> wrong =
-                results.stream().filter(checked -> !checked.isAsExpected()).toList();
+        Table table = new Table(all.stream().map(Definition::name).toList());
+        List<Checked> results = Gallery.search(all, checked -> output.text(CheckReport.row(table, checked)));
+        Set<Server> missing = Gallery.missingServers(results);
+        List<Checked> wrong = results.stream()
+                .filter(checked -> !checked.isAsExpected()
+                        && !missing.contains(checked.scenario().needs()))
+                .toList();
         if (wrong.isEmpty()) {
-            folder.write(Gallery.of(results));
+            missing.forEach(server -> output.text("\n" + without(server, results, folder)));
+            folder.write(Gallery.of(results, folder));
             output.text("\nOpen " + PlainText.line(out.resolve("index.html").toString()));
         } else {
             output.text(
@@ -67,5 +67,21 @@ final class ReportCommand implements Callable<Integer> {
                 : wrong.stream().allMatch(checked -> checked.verdict() == Verdict.INCONCLUSIVE)
                         ? Main.INCONCLUSIVE
                         : Main.UNEXPECTED;
+    }
+
+    private static String without(Server server, List<Checked> results, GalleryFolder folder) {
+        List<Checked> needy = results.stream()
+                .filter(checked -> checked.scenario().needs() == server)
+                .toList();
+        long kept = needy.stream().map(Checked::scenario).filter(folder::has).count();
+        return PlainText.paragraph(
+                "",
+                "There is no %s server, so of its %s the gallery keeps %d unchanged and leaves out %d.\n%s"
+                        .formatted(
+                                server,
+                                PlainText.count(needy.size(), "scenario"),
+                                kept,
+                                needy.size() - kept,
+                                needy.get(0).doubt()));
     }
 }

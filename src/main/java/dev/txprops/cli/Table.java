@@ -14,14 +14,6 @@ final class Table {
                 WIDEST_NAME, names.stream().mapToInt(String::length).max().orElse(1));
     }
 
-    Table(List<String> names, int unused) {
-        this(names);
-    }
-
-    String row(String mark, String name, String verdict, String phrase) {
-        return row(mark, name, phrase);
-    }
-
     String row(String mark, String name, String text) {
         String head = ("%s%-" + nameWidth + "s  ").formatted(mark, name);
         return String.join("\n", PlainText.wrap("", mark.length() + nameWidth + 4, head + text));

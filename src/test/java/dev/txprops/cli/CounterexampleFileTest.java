@@ -197,7 +197,9 @@ class CounterexampleFileTest {
 
         assertThat(token).matches("case:[\\w-]+");
         assertThat(CliCall.with("replay", token).out())
-                .isEqualTo(replay(VERSION_1).out().replace("Proved shortest for this workload", "Smallest found"));
+                .isEqualTo(replay(VERSION_1)
+                        .out()
+                        .replace("Proved shortest for this workload", "A shorter run may exist"));
         CliCall.with("replay", token.substring(0, token.length() - 20)).assertRefused(2, "copy the whole line");
     }
 

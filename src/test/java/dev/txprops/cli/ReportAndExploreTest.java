@@ -18,21 +18,26 @@ class ReportAndExploreTest {
 
     @Test
     void exploreTakesPipedCommands() {
-        InputStream keyboard = System.in;
-        System.setIn(new ByteArrayInputStream("go 2\n1\nrun\n".getBytes(StandardCharsets.UTF_8)));
-        try {
-            CliCall call = CliCall.with("explore", Findings.VERSION_1.toString());
-
-            assertThat(call.exitCode()).as(call.err()).isZero();
-            assertThat(call.out()).contains("> go 2", "(your run)", "\"no limit overrun\" holds in this run");
-        } finally {
-            System.setIn(keyboard);
-        }
+        assertThat(explore(Findings.VERSION_1.toString(), "go 2\n1\nrun\n"))
+                .contains("> go 2", "(your run)", "\"no limit overrun\" holds in this run");
     }
 
     @Test
-    void aCorrectScenarioHasNothingToExplore() {
-        CliCall.with("explore", "watch/lock").assertRefused(2, "has no saved counterexample");
+    void exploreOpensACorrectScenarioByName() {
+        assertThat(explore("two-phase/durable", "go 2\nrun\n"))
+                .contains("LOST REQUEST: ", "every invariant holds in this run", "the clerk is told: COMMIT");
+    }
+
+    @Test
+    void replayFoldsATransactionUnlessAskedForEveryStep() {
+        assertThat(CliCall.with("replay", "reports/two-phase-timeout-abort.json")
+                        .out())
+                .contains("4-7", "votes: loan-1 = ")
+                .doesNotContain("INSERT");
+        assertThat(CliCall.with("replay", "reports/two-phase-timeout-abort.json", "--full")
+                        .out())
+                .contains("BEGIN; INSERT")
+                .doesNotContain("votes: loan-1 = ");
     }
 
     @Test
@@ -42,5 +47,17 @@ class ReportAndExploreTest {
         CliCall.with("report", "--out", folder.toString()).assertRefused(2, "README.md is not part of a gallery");
 
         assertThat(readme).hasContent("mine");
+    }
+
+    private static String explore(String source, String commands) {
+        InputStream keyboard = System.in;
+        System.setIn(new ByteArrayInputStream(commands.getBytes(StandardCharsets.UTF_8)));
+        try {
+            CliCall call = CliCall.with("explore", source);
+            assertThat(call.exitCode()).as(call.err()).isZero();
+            return call.out();
+        } finally {
+            System.setIn(keyboard);
+        }
     }
 }

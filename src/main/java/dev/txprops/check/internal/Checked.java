@@ -68,10 +68,6 @@ public record Checked(
                 + PlainText.count(faults, "fault") + expectation;
     }
 
-    public String gist() {
-        return phrase();
-    }
-
     /** What a reader must know beside the verdict, a paragraph each. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();

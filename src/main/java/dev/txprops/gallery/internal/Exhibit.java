@@ -1,20 +1,47 @@
 package dev.txprops.gallery.internal;
 
+import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Mermaid;
 import dev.txprops.report.internal.Story;
+import dev.txprops.report.internal.Templates;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One scenario of the gallery, as its templates see it. Only a broken one has a finding. */
-record Exhibit(Definition scenario, Survey survey, @Nullable Finding finding) {
-    /** A fault with its count, or a condition. */
+/**
+ * One scenario of the gallery, as its templates see it.
+ *
+ * @param saved null unless the scenario is a broken one
+ * @param section its part of the README; likewise empty
+ * @param finding null also if its file and page are kept from an earlier gallery
+ */
+record Exhibit(
+        Definition scenario,
+        Survey survey,
+        @Nullable Counterexample saved,
+        String section,
+        @Nullable Finding finding) {
+    /** A {@code sometimes} condition. */
     record Reach(String what, boolean reached) {}
+
+    static Exhibit of(Definition scenario, Survey survey, @Nullable Finding finding) {
+        if (finding == null) {
+            return new Exhibit(scenario, survey, null, "", null);
+        }
+        Map<String, String> text = Map.of(
+                "stem", CounterexampleFile.stem(scenario.name()),
+                "workload", Story.workload(finding),
+                "diagram", Mermaid.of(finding.trace()),
+                "size", Story.size(finding));
+        String section = Templates.markdown("section.md", Map.of("finding", finding, "text", text));
+        return new Exhibit(scenario, survey, finding.saved(), section.strip(), finding);
+    }
 
     String family() {
         int slash = scenario.name().indexOf('/');
@@ -29,18 +56,10 @@ record Exhibit(Definition scenario, Survey survey, @Nullable Finding finding) {
         return String.format(Locale.ROOT, "%,d", survey.runs());
     }
 
-    List<Reach> faults() {
+    List<String> faults() {
         return survey.faults().entrySet().stream()
-                .map(fault -> new Reach(
-                        String.format(Locale.ROOT, "%s %,d", fault.getKey(), fault.getValue()), fault.getValue() > 0))
+                .map(fault -> String.format(Locale.ROOT, "%s %,d", fault.getKey(), fault.getValue()))
                 .toList();
-    }
-
-    String faultsFired() {
-        return String.format(
-                Locale.ROOT,
-                "%,d",
-                survey.faults().values().stream().mapToLong(Long::longValue).sum());
     }
 
     List<Reach> conditions() {
@@ -55,14 +74,6 @@ record Exhibit(Definition scenario, Survey survey, @Nullable Finding finding) {
     }
 
     String steps() {
-        return PlainText.count(Objects.requireNonNull(finding).size().steps(), "step");
-    }
-
-    String size() {
-        return Story.size(Objects.requireNonNull(finding));
-    }
-
-    String diagram() {
-        return Mermaid.of(Objects.requireNonNull(finding).trace());
+        return PlainText.count(Objects.requireNonNull(saved).steps().size(), "step");
     }
 }

@@ -39,6 +39,6 @@ record Family(String family, List<String> invariants, List<Row> rows) {
 
     private static Cell cell(Exhibit exhibit, String invariant) {
         boolean checked = exhibit.survey().invariants().contains(invariant);
-        return new Cell(checked && exhibit.finding() == null, checked && exhibit.finding() != null);
+        return new Cell(checked && exhibit.saved() == null, checked && exhibit.saved() != null);
     }
 }

@@ -2,19 +2,28 @@ package dev.txprops.gallery.internal;
 
 import dev.txprops.check.internal.Campaign;
 import dev.txprops.check.internal.Checked;
+import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Settings;
+import dev.txprops.check.internal.Verdict;
+import dev.txprops.io.internal.Input;
 import dev.txprops.io.internal.Json;
 import dev.txprops.lab.internal.Contention;
 import dev.txprops.report.internal.Page;
 import dev.txprops.report.internal.Templates;
 import dev.txprops.search.internal.Progress;
+import dev.txprops.sim.Server;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The gallery's files. The same code gives the same bytes: they hold no time, path or line number. */
 public final class Gallery {
@@ -30,19 +39,49 @@ public final class Gallery {
 
     /** Checks the scenarios as {@code check --seed 0} does, and tells {@code listener} of each in turn. */
     public static List<Checked> search(List<Definition> scenarios, Consumer<Checked> listener) {
+        Map<String, String> owners = new HashMap<>(Map.of("index", "the gallery", "searches", "the gallery"));
+        for (Definition scenario : scenarios) {
+            String stem = CounterexampleFile.stem(scenario.name());
+            String other = scenario.expected() == Verdict.HOLDS ? null : owners.put(stem, scenario.name());
+            Input.require(
+                    other == null,
+                    other + " and " + scenario.name() + " would share the file name " + stem + "; rename one");
+        }
         List<Checked> results = new ArrayList<>();
         Campaign.run(scenarios, Settings.defaults().withSeed(SEED), Progress.SILENT, listener.andThen(results::add));
         return results;
     }
 
-    /** Every verdict must be the expected one. */
-    public static Gallery of(List<Checked> results) {
+    /**
+     * The servers that are not there: nobody named one, and none of the scenarios that need it got as far as one run.
+     */
+    public static Set<Server> missingServers(List<Checked> results) {
+        return Stream.of(Server.values())
+                .filter(server -> System.getProperty("txprops." + server) == null)
+                .filter(server -> results.stream()
+                        .filter(checked -> checked.scenario().needs() == server)
+                        .map(checked -> checked.verdict() == Verdict.INCONCLUSIVE && checked.runs() == 0)
+                        .reduce(Boolean::logicalAnd)
+                        .orElse(false))
+                .collect(Collectors.toCollection(() -> EnumSet.noneOf(Server.class)));
+    }
+
+    /** Every verdict must be the expected one, or inconclusive: such a scenario stays as {@code earlier} has it. */
+    public static Gallery of(List<Checked> results, GalleryFolder earlier) {
         return new Gallery(results.stream()
-                .map(checked -> new Exhibit(checked.scenario(), Survey.of(checked), checked.finding()))
+                .flatMap(checked -> checked.verdict() == Verdict.INCONCLUSIVE
+                        ? earlier.exhibit(checked.scenario()).stream()
+                        : Stream.of(Exhibit.of(checked.scenario(), Survey.of(checked), checked.finding())))
                 .toList());
     }
 
-    /** The content of each file, by its name. */
+    /** Whether the gallery has a file and a page of this name, new or kept. */
+    boolean shows(String stem) {
+        return exhibits.stream()
+                .anyMatch(exhibit -> exhibit.saved() != null && exhibit.stem().equals(stem));
+    }
+
+    /** The content of each file that is not kept, by its name. */
     Map<String, String> files() {
         Map<String, String> files = new TreeMap<>();
         Map<String, Object> model = Map.of(

@@ -1,6 +1,8 @@
 package dev.txprops.gallery.internal;
 
 import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
+import dev.txprops.check.internal.Verdict;
 import dev.txprops.io.internal.Json;
 import dev.txprops.io.internal.SafeFiles;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A gallery on disk. Files that the gallery did not write are left alone. */
@@ -31,6 +34,7 @@ public record GalleryFolder(Path path) {
         Map<String, String> files = gallery.files();
         List<String> outdated = surveys().stream()
                 .map(survey -> CounterexampleFile.stem(survey.scenario()))
+                .filter(stem -> !gallery.shows(stem))
                 .flatMap(stem -> Stream.of(stem + ".json", stem + ".html"))
                 .filter(name -> !files.containsKey(name))
                 .toList();
@@ -44,6 +48,35 @@ public record GalleryFolder(Path path) {
         // It marks the folder as a gallery, so it goes first in case the rest is interrupted.
         SafeFiles.write(path.resolve(Gallery.SURVEYS), Objects.requireNonNull(files.get(Gallery.SURVEYS)));
         files.forEach((name, content) -> SafeFiles.write(path.resolve(name), content));
+    }
+
+    /** The scenario as this folder has it, which takes no run; empty if it is not here, or not all of it. */
+    Optional<Exhibit> exhibit(Definition scenario) {
+        Optional<Survey> survey = surveys().stream()
+                .filter(each -> each.scenario().equals(scenario.name()))
+                .findFirst();
+        if (survey.isEmpty() || scenario.expected() == Verdict.HOLDS) {
+            return survey.map(kept -> Exhibit.of(scenario, kept, null));
+        }
+        String name = CounterexampleFile.stem(scenario.name()) + ".json";
+        Path file = path.resolve(name);
+        try {
+            return Stream.of(Files.readString(path.resolve("README.md"))
+                            .replace("\r\n", "\n")
+                            .split("(?m)^(?=##)"))
+                    .filter(section -> section.contains("[file](" + name + ")") && Files.exists(file))
+                    .findFirst()
+                    .map(section ->
+                            new Exhibit(scenario, survey.get(), CounterexampleFile.read(file), section.strip(), null));
+        } catch (IOException failure) {
+            throw new IllegalArgumentException(
+                    "cannot read the README.md in " + path + ": " + SafeFiles.reason(failure), failure);
+        }
+    }
+
+    /** Whether there is something of this scenario to keep. */
+    public boolean has(Definition scenario) {
+        return exhibit(scenario).isPresent();
     }
 
     /** Empty if the folder holds no gallery. */

@@ -65,7 +65,7 @@ record TestCase(String className, String method) {
     /** Returns only if the saved case was really run, and broke nothing. */
     static void concludeReplay(Finding finding) {
         if (finding.trace().violation() != null) {
-            throw told(Story.of(finding));
+            throw told(requested().isPresent() ? Story.unmarked(finding) : Story.of(finding));
         }
         String scenario = finding.saved().scenario();
         Fidelity fidelity = Fidelity.of(finding);

@@ -5,13 +5,15 @@ import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.EnumSet;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** The geometry of a sequence diagram. Across, a lane is ten units wide with its line in the middle. */
 final class Diagram {
+    static final Set<Step.Kind> AT_A_STORE = Set.of(Step.Kind.SQL, Step.Kind.KEY_VALUE, Step.Kind.EFFECT);
+
     private static final int LANE = 10;
     private static final int COLOURS = 4;
 
@@ -21,12 +23,16 @@ final class Diagram {
     record Arrow(int left, int width, String style) {}
 
     /**
-     * A hold.
+     * A hold, a wait for a lock, an outage or a partition.
      *
      * @param slot keeps it clear of others on its lane
-     * @param labelOnRight whether the arrow at its top lies to the left, where the label would be
+     * @param style a class of the style sheet
      */
-    record Bar(String lane, String label, int x, int slot, int colour, boolean labelOnRight, int from, int to) {}
+    record Bar(String lane, String label, int x, int slot, String style, int from, int to) {
+        String title() {
+            return lane + ": " + label;
+        }
+    }
 
     /** The line down which a message waits. */
     record Wait(Flight flight, int x, int from, int to) {}
@@ -37,12 +43,18 @@ final class Diagram {
     private final List<String> names = new ArrayList<>();
     private final Set<String> stores = new HashSet<>();
 
-    Diagram(Trace trace) {
+    Diagram(Trace trace, Narrator narrator) {
         steps = trace.steps();
-        holds = Span.in(trace, state -> state.holds().stream().distinct().toList());
+        holds = new ArrayList<>(
+                Span.in(trace, state -> state.holds().stream().distinct().toList()));
+        for (Span<Step> wait : narrator.waits()) {
+            holds.add(
+                    new Span<>(new State.Hold(wait.value().lane(), wait.value().result()), wait.from(), wait.to()));
+        }
+        holds.sort(Comparator.comparing(Span::from));
         flights = Flight.in(steps);
         for (Step step : steps) {
-            if (EnumSet.of(Step.Kind.SQL, Step.Kind.KEY_VALUE, Step.Kind.EFFECT).contains(step.kind())) {
+            if (AT_A_STORE.contains(step.kind())) {
                 stores.add(step.target());
             }
             place(step.lane());
@@ -73,14 +85,13 @@ final class Diagram {
             State.Hold hold = span.value();
             BitSet taken = new BitSet();
             bars.stream()
-                    .filter(bar -> bar.lane.equals(hold.lane()) && bar.to > span.from())
+                    .filter(bar -> bar.lane.equals(hold.lane()) && !bar.style.equals("away") && bar.to > span.from())
                     .forEach(bar -> taken.set(bar.slot));
-            int colour = labels.indexOf(hold.label()) % COLOURS;
-            int x = x(hold.lane());
-            boolean labelOnRight =
-                    span.from() > 0 && arrow(steps.get(span.from() - 1)).left() < x;
-            bars.add(new Bar(
-                    hold.lane(), hold.label(), x, taken.nextClearBit(0), colour, labelOnRight, span.from(), span.to()));
+            String label = hold.label();
+            String style = label.matches("(?s)(down|cut off)\\b.*")
+                    ? "away"
+                    : Narrator.isWait(label) ? "blocked" : "hold" + labels.indexOf(label) % COLOURS;
+            bars.add(new Bar(hold.lane(), label, x(hold.lane()), taken.nextClearBit(0), style, span.from(), span.to()));
         }
         return bars;
     }

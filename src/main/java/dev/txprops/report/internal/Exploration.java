@@ -2,13 +2,18 @@ package dev.txprops.report.internal;
 
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.Finding;
+import dev.txprops.search.internal.shrink.LooseReplay;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Replay;
+import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a run that can be changed. Every change runs the scenario again from its start. */
 final class Exploration {
@@ -60,26 +65,87 @@ final class Exploration {
 
     /** What could happen next; nothing once an {@code always} has broken. */
     List<Trace.Option> options() {
-        Iterator<Choice> taken = taken().iterator();
+        Replay replay = new Replay(run.trace().schedule());
+        Scheduler upToHere = new Scheduler() {
+            private int steps;
+
+            @Override
+            public boolean startsLate(String actor) {
+                return replay.startsLate(actor);
+            }
+
+            @Override
+            public @Nullable Choice pick(List<Choice> enabled) {
+                Choice next = replay.pick(enabled);
+                return next != null && (next.move() == Move.START || steps++ < position) ? next : null;
+            }
+        };
         return simulator
-                .runInDetail(run.workload().wiring(), run.rules(), enabled -> taken.hasNext() ? taken.next() : null)
+                .runInDetail(run.workload().wiring(), run.rules(), upToHere)
                 .options();
     }
 
     /** Takes one of the {@link #options}. Unless it was planned, the default schedule follows it, with no more faults. */
     void choose(Choice choice) {
         if (!choice.equals(planned())) {
-            List<Choice> choices = new ArrayList<>(taken());
+            List<Choice> schedule = run.trace().schedule();
+            int place = placeOf(position + 1, schedule);
+            List<Choice> choices = new ArrayList<>(schedule.subList(0, place));
             choices.add(choice);
-            Trace trace = simulator.runInDetail(run.workload().wiring(), run.rules(), new Replay(choices));
-            Counterexample saved = Counterexample.of(
-                    run.saved().scenario(), run.saved().invariant(), run.saved().workload(), trace, 0, false);
-            run = new Finding(saved, run.summary(), run.lesson(), run.fix(), run.workload(), run.rules(), trace);
+            // Whoever is held back at this point must stay so, or the steps before it would change.
+            schedule.stream()
+                    .skip(place)
+                    .filter(later -> later.move() == Move.START)
+                    .forEach(choices::add);
+            follow(new Replay(choices));
         }
-        position = Math.min(position + 1, length());
+        position = Math.min(position + (choice.move().isStep() ? 1 : 0), length());
     }
 
-    private List<Choice> taken() {
-        return run.trace().choices().subList(0, position);
+    /** The fault nearest to the present step, looking back first. */
+    int nearestFault() {
+        List<Choice> choices = run.trace().choices();
+        return IntStream.concat(
+                        IntStream.iterate(position, step -> step > 0, step -> step - 1),
+                        IntStream.rangeClosed(position + 1, length()))
+                .filter(step -> choices.get(step - 1).isFault())
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("this run has no fault to undo"));
+    }
+
+    /** Takes the fault out of a step, and keeps as much of what followed as can still happen. */
+    void undo(int step) {
+        if (step < 1 || step > length() || !run.trace().choices().get(step - 1).isFault()) {
+            throw new IllegalArgumentException("step " + step + " is not a fault");
+        }
+        List<Choice> choices = new ArrayList<>(run.trace().schedule());
+        int place = placeOf(step, choices);
+        Choice fault = choices.remove(place);
+        // Most faults take the place of a step, which must then happen in their stead.
+        if (!fault.strand().isEmpty() && fault.move() != Move.DUPLICATE) {
+            choices.add(place, new Choice(fault.actor(), Move.STEP));
+        }
+        follow(new LooseReplay(choices));
+        position = Math.min(step, length());
+    }
+
+    private void follow(Scheduler scheduler) {
+        Trace trace = simulator.runInDetail(run.workload().wiring(), run.rules(), scheduler);
+        Violation violation = trace.violation();
+        String invariant = violation != null && run.rules().invariant() == null
+                ? violation.invariant()
+                : run.saved().invariant();
+        Counterexample saved =
+                Counterexample.of(run.saved().scenario(), invariant, run.saved().workload(), trace, 0, false);
+        run = new Finding(saved, run.summary(), run.lesson(), run.fix(), run.workload(), run.rules(), trace);
+    }
+
+    /** Where step {@code number} stands in a schedule, which also holds late starts. */
+    static int placeOf(int number, List<Choice> schedule) {
+        return IntStream.range(0, schedule.size())
+                .filter(place -> schedule.get(place).move().isStep())
+                .skip(number - 1)
+                .findFirst()
+                .orElse(schedule.size());
     }
 }

@@ -1,14 +1,20 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.CounterexampleFile;
+import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
+import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.Replay;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
-import java.io.BufferedReader;
+import dev.txprops.sim.internal.model.Violation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -16,7 +22,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The what-if terminal. It reads a command a line, so a pipe serves as well as a person. */
 public final class Explorer {
@@ -25,11 +33,25 @@ public final class Explorer {
               back          take a step back
               NUMBER        choose that actor or fault; a fair schedule with no more faults follows it
               go STEP       jump to a step; 0 is the start
+              undo [STEP]   take away the fault of that step, or the nearest one, and keep the rest
               run           run to the end, and tell the whole story
+              full          the same, with a line for every step
               save [FILE]   save this run to its end, with its page
               reset         return to the start of the original run
               help, quit    (a first letter is enough for all but reset)\
             """;
+
+    public static final String PROMPT = "> ";
+
+    private static final int LONGEST_ROW = 300;
+
+    /** Where the commands come from. One that asks a person shows the {@link #PROMPT} itself. */
+    @FunctionalInterface
+    public interface Commands {
+        /** Null at the end of the input. */
+        @Nullable
+        String next() throws IOException;
+    }
 
     private final Exploration exploration;
     private final PrintWriter out;
@@ -39,20 +61,32 @@ public final class Explorer {
         this.out = out;
     }
 
+    /** The run of a scenario that has no counterexample: a small workload, on a fair schedule with no faults. */
+    public static Finding plainRun(Simulator simulator, Definition scenario) {
+        Workload workload = scenario.smallWorkloads().stream()
+                .findFirst()
+                .orElseGet(() -> scenario.generate(List.of(0L), List.of(0L)).get(0));
+        Trace trace = simulator.run(workload.wiring(), scenario.bounds(), new Replay(List.of()));
+        Violation violation = trace.violation();
+        String invariant = violation == null ? trace.invariants().get(0) : violation.invariant();
+        Counterexample saved = Counterexample.of(
+                scenario.name(), invariant, scenario.workloads().write(workload), trace, 0, false);
+        return scenario.replay(simulator, saved, scenario.bounds());
+    }
+
     /**
      * Obeys commands until quit or the end of the input.
      *
      * @param piped whether to echo each command, and to throw at a wrong one rather than ask again
      */
-    public void converse(BufferedReader in, boolean piped) throws IOException {
+    public void converse(Commands commands, boolean piped) throws IOException {
         print(Story.opening(exploration.run()) + "\n\nEnter steps forward. Type help for the other commands.\n");
         show();
         while (true) {
-            out.print("\n> ");
-            out.flush();
-            String line = in.readLine();
-            if (line == null || piped) {
-                print(line == null ? "" : PlainText.line(line));
+            print("");
+            String line = commands.next();
+            if (piped) {
+                print(PROMPT + (line == null ? "" : PlainText.line(line)));
             }
             try {
                 if (line == null || !obey(line.replace("\uFEFF", "").strip())) {
@@ -75,10 +109,9 @@ public final class Explorer {
             case "", "n", "next" -> goTo(Math.min(exploration.position() + 1, exploration.length()));
             case "b", "back" -> goTo(Math.max(exploration.position() - 1, 0));
             case "g", "go" -> goTo(number(argument, "go takes the number of a step, as in: go 3"));
-            case "r", "run" -> {
-                exploration.goTo(exploration.length());
-                print(Story.of(exploration.run()));
-            }
+            case "u", "undo" -> undo(argument);
+            case "r", "run" -> tell(Story::of);
+            case "f", "full" -> tell(Story::full);
             case "s", "save" -> save(argument);
             case "reset" -> {
                 exploration.reset();
@@ -103,6 +136,20 @@ public final class Explorer {
     private void goTo(int step) {
         exploration.goTo(step);
         show();
+    }
+
+    private void undo(String argument) {
+        int step = argument.isEmpty()
+                ? exploration.nearestFault()
+                : number(argument, "undo takes the number of a step, as in: undo 3");
+        exploration.undo(step);
+        print("The fault of step " + step + " is undone. At the end:\n" + Story.headline(exploration.run()) + "\n");
+        show();
+    }
+
+    private void tell(Function<Finding, String> story) {
+        exploration.goTo(exploration.length());
+        print(story.apply(exploration.run()));
     }
 
     private void choose(int number) {
@@ -139,37 +186,39 @@ public final class Explorer {
     private void show() {
         int at = exploration.position();
         Trace trace = exploration.run().trace();
+        Narrator narrator = new Narrator(trace);
         String where = "Step " + at + " of " + exploration.length() + (exploration.isChanged() ? " (your run)" : "");
         if (at == 0) {
             print(where + ": the start");
         } else {
             Step step = trace.steps().get(at - 1);
-            wrap(where + ": ", (step.lane().isEmpty() ? "" : step.lane() + ": ") + Lanes.describe(step));
-            step.notes().forEach(note -> wrap("  ", "(" + note + ")"));
+            wrap(where + ": ", (step.lane().isEmpty() ? "" : step.lane() + ": ") + narrator.told(at));
+            narrator.notes(at).forEach(note -> wrap("  ", "(" + note + ")"));
             if (!step.method().isEmpty()) {
                 wrap("  in ", step.method() + " (" + step.line() + ")");
             }
         }
-        showState(trace, at);
+        showState(trace, narrator, at);
         if (at == exploration.length()) {
             print("\n" + Story.headline(exploration.run()));
         }
-        showOptions();
+        showOptions(narrator.cast());
     }
 
-    private void showState(Trace trace, int at) {
+    private void showState(Trace trace, Narrator narrator, int at) {
         List<String> lines = new ArrayList<>();
-        for (TableHistory table : TableHistory.of(trace)) {
-            List<Span<List<String>>> rows = table.rows().stream()
+        for (TableHistory table : narrator.tables()) {
+            List<Span<List<String>>> rows = table.shown().stream()
                     .filter(row -> row.covers(at) || row.to() == at)
                     .toList();
             if (!rows.isEmpty()) {
                 String columns = table.isHistory() ? "" : " (" + String.join(" | ", table.columns()) + ")";
-                lines.addAll(PlainText.wrap("  ", 6, table.title() + columns));
+                lines.addAll(PlainText.wrap(
+                        "  ", 6, table.title() + columns + (table.leftOut().isEmpty() ? "" : "; " + table.leftOut())));
             }
             for (Span<List<String>> row : rows) {
                 String mark = row.to() == at ? "  - " : row.from() == at && at > 0 ? "  + " : "    ";
-                lines.addAll(PlainText.wrap(mark, 6, String.join(" | ", row.value())));
+                lines.addAll(PlainText.wrap(mark, 6, Excerpt.of(String.join(" | ", row.value()), LONGEST_ROW)));
             }
         }
         (at == 0 ? trace.start() : trace.steps().get(at - 1).state())
@@ -178,12 +227,14 @@ public final class Explorer {
         Flight.in(trace.steps()).stream()
                 .filter(flight -> flight.covers(at))
                 .map(Span::value)
-                .forEach(flight -> lines.addAll(
-                        PlainText.wrap("  ", 6, "in flight to " + flight.receiver() + ": " + flight.message())));
+                .forEach(flight -> lines.addAll(PlainText.wrap(
+                        "  ",
+                        6,
+                        "in flight to " + flight.receiver() + ": " + Excerpt.of(flight.message(), LONGEST_ROW))));
         print(lines.isEmpty() ? "State: every store is empty" : "State:\n" + String.join("\n", lines));
     }
 
-    private void showOptions() {
+    private void showOptions(Cast cast) {
         List<Trace.Option> options = exploration.options();
         if (!options.isEmpty()) {
             print("Next:");
@@ -192,9 +243,18 @@ public final class Explorer {
             Choice choice = options.get(i).choice();
             wrap(
                     "  " + (choice.equals(exploration.planned()) ? "* " : "  ") + (i + 1) + "  ",
-                    (choice.isFault() ? choice.move().toString().toUpperCase(Locale.ROOT) + ": " : "")
-                            + options.get(i).description());
+                    Narrator.faultOf(choice.move()) + offer(cast, options.get(i)));
         }
+    }
+
+    /** An actor's choice reads as its step will. */
+    private String offer(Cast cast, Trace.Option option) {
+        Choice choice = option.choice();
+        String after = choice.move() == Move.DISCONNECT_BEFORE_REPLY ? " (it runs, and the reply is lost)" : "";
+        return cast.offered(exploration.position(), choice)
+                        .map(step -> step.lane() + ": " + Narrator.describe(step))
+                        .orElse(option.description())
+                + after;
     }
 
     private void wrap(String head, String text) {

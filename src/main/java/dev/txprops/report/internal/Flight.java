@@ -5,9 +5,12 @@ import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A message that left in one step and can arrive in a later one: one-way, late or duplicated. */
 record Flight(String sender, String receiver, String message) {
+    private static final Pattern LOST = Pattern.compile("not sent|(sent, but it )?never arrives");
+
     /** Each flight of a run, from its sending to its delivery. Equal messages are taken to arrive in order. */
     static List<Span<Flight>> in(List<Step> steps) {
         List<Span<Flight>> flights = new ArrayList<>();
@@ -31,18 +34,15 @@ record Flight(String sender, String receiver, String message) {
         Move move = step.choice().move();
         return switch (step.kind()) {
             case CALL -> move == Move.DELAY || move == Move.DUPLICATE ? 1 : 0;
-            case SEND -> move == Move.LOSE_REQUEST ? 0 : move == Move.DUPLICATE ? 2 : 1;
+            case SEND -> isLost(step) ? 0 : move == Move.DUPLICATE ? 2 : 1;
             default -> 0;
         };
     }
 
     /** Whether what the step's arrow stands for never reached the other end. */
     static boolean isLost(Step step) {
-        return switch (step.choice().move()) {
-            case LOSE_REQUEST, DISCONNECT -> true;
-            case LOSE_REPLY -> step.kind() == Step.Kind.REPLY;
-            default -> false;
-        };
+        return (step.kind() == Step.Kind.REPLY && step.choice().move() == Move.LOSE_REPLY)
+                || LOST.matcher(step.result()).lookingAt();
     }
 
     private boolean arrivesIn(Step step) {

@@ -1,13 +1,10 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.io.internal.PlainText;
-import dev.txprops.sim.Fault;
-import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
-/** Numbered steps with a column for each actor. A step starts in its own column and may run on under those to its right. */
+/** Numbered lines with a column for each actor. A line starts in its own column and may run on under those to its right. */
 final class Lanes {
     /** The last column keeps the rest of the line. */
     private static final int ROOM_FOR_COLUMNS = 46;
@@ -15,88 +12,90 @@ final class Lanes {
     private static final int WIDEST_COLUMN = 44;
 
     private final List<String> lanes;
-    private final int margin;
-    private final int width;
+    private final Crux crux;
+    private final int[] columns;
     private final List<String> lines = new ArrayList<>();
 
-    private Lanes(List<Step> steps) {
-        lanes = steps.stream()
-                .map(Step::lane)
+    /** A column is as wide as its name, and its share of the spare room less {@code narrowing}. */
+    private Lanes(List<Passage> passages, Crux crux, int narrowing) {
+        this.crux = crux;
+        lanes = passages.stream()
+                .map(Passage::lane)
                 .filter(lane -> !lane.isEmpty())
                 .distinct()
                 .toList();
-        margin = Math.max(2, String.valueOf(steps.size()).length()) + 4;
-        width = Math.max(1, Math.min(WIDEST_COLUMN, ROOM_FOR_COLUMNS / Math.max(1, lanes.size() - 1)));
+        int gaps = Math.max(1, lanes.size() - 1);
+        int spare = ROOM_FOR_COLUMNS
+                - lanes.stream().limit(gaps).mapToInt(name -> name.length() + 2).sum();
+        columns = new int[Math.max(1, lanes.size())];
+        columns[0] = passages.stream().mapToInt(each -> label(each).length()).reduce(2, Math::max) + 4;
+        for (int lane = 1; lane < lanes.size(); lane++) {
+            int width = spare < 0
+                    ? Math.max(1, ROOM_FOR_COLUMNS / gaps)
+                    : Math.min(WIDEST_COLUMN, lanes.get(lane - 1).length() + 2 + Math.max(0, spare / gaps - narrowing));
+            columns[lane] = Math.min(columns[0] + ROOM_FOR_COLUMNS, columns[lane - 1] + width);
+        }
     }
 
-    /** The last {@code loopLength} steps are marked as repeating for ever. */
-    public static List<String> draw(List<Step> steps, int loopLength) {
-        if (steps.isEmpty()) {
+    /** Draws with the widest columns that need the fewest lines. From step {@code loopStart} on, all repeats for ever. */
+    static List<String> draw(List<Passage> passages, Crux crux, int loopStart) {
+        if (passages.isEmpty()) {
             return List.of("  No step was taken: no statement, command or call came before this.");
         }
-        Lanes lanes = new Lanes(steps);
-        lanes.header();
-        for (int i = 0; i < steps.size(); i++) {
-            if (loopLength > 0 && i == steps.size() - loopLength) {
-                lanes.lines.add(" ".repeat(lanes.margin) + "---- from here on, the same steps repeat for ever ----");
+        List<String> best = List.of();
+        for (int narrowing = 0; narrowing < WIDEST_COLUMN; narrowing += 4) {
+            Lanes lanes = new Lanes(passages, crux, narrowing);
+            lanes.header();
+            for (Passage passage : passages) {
+                if (passage.from() == loopStart) {
+                    lanes.lines.add(
+                            " ".repeat(lanes.columns[0]) + "---- from here on, the same steps repeat for ever ----");
+                }
+                lanes.add(passage);
             }
-            lanes.step(i + 1, steps.get(i));
+            best = best.isEmpty() || lanes.lines.size() < best.size() ? lanes.lines : best;
         }
-        return lanes.lines;
+        return best;
     }
 
-    /** A step as its own lane would tell it, a fault's name first. */
-    public static String describe(Step step) {
-        String deed = switch (step.kind()) {
-            case CALL -> "call " + step.target() + "." + step.text();
-            case REPLY -> "reply to " + step.target() + ": " + step.text();
-            case SEND -> "send to " + step.target() + ": " + step.text();
-            case DELIVERY -> "from " + step.target() + ": " + step.text();
-            case CRASH -> step.lane() + " " + step.text();
-            default -> step.text();
-        };
-        Fault fault = step.choice().move().fault();
-        return (fault == null ? "" : fault.toString().toUpperCase(Locale.ROOT) + ": ")
-                + deed
-                + (step.result().isEmpty() ? "" : " => " + step.result());
+    private static String label(Passage passage) {
+        return (passage.step().choice().isFault() ? "! " : "") + passage.numbers();
     }
 
     /** A name that would run into the next column pushes the rest down a line. */
     private void header() {
-        StringBuilder line = new StringBuilder(" ".repeat(margin));
+        StringBuilder line = new StringBuilder(" ".repeat(columns[0]));
         for (int lane = 0; lane < lanes.size(); lane++) {
-            if (lane > 0 && line.length() >= column(lane)) {
+            if (lane > 0 && line.length() >= columns[lane]) {
                 lines.add(line.toString());
                 line = new StringBuilder(guides("", lane));
             }
             String name = PlainText.line(lanes.get(lane));
-            line.append(" ".repeat(column(lane) - line.length()))
-                    .append(name, 0, Math.min(name.length(), PlainText.WIDTH - column(lane)));
+            line.append(" ".repeat(columns[lane] - line.length()))
+                    .append(name, 0, Math.min(name.length(), PlainText.WIDTH - columns[lane]));
         }
         lines.add(line.toString());
     }
 
-    private void step(int number, Step step) {
-        int lane = Math.max(0, lanes.indexOf(step.lane()));
-        String label = (step.choice().isFault() ? "! " : "") + number;
-        String text = step.lane().isEmpty() ? "... " + describe(step) : describe(step);
-        write(guides(label, lane), lane, text);
-        step.notes().forEach(note -> write(guides("", lane) + "  ", lane, "(" + note + ")"));
+    private void add(Passage passage) {
+        int lane = Math.max(0, lanes.indexOf(passage.lane()));
+        String head = guides(label(passage), lane);
+        boolean marked = crux.marks().stream().anyMatch(mark -> passage.covers(mark.from()));
+        write(marked ? ">" + head.substring(1) : head, lane, (passage.lane().isEmpty() ? "... " : "") + passage.text());
+        if (!passage.notes().isEmpty()) {
+            write(guides("", lane) + "  ", lane, "(" + String.join("; ", passage.notes()) + ")");
+        }
     }
 
     private void write(String head, int lane, String text) {
-        List<String> wrapped = PlainText.wrap(head, column(lane) + 2, text);
+        List<String> wrapped = PlainText.wrap(head, columns[lane] + 2, text);
         for (int i = 0; i < wrapped.size(); i++) {
+            String part = wrapped.get(i);
             StringBuilder line = new StringBuilder(
-                    i == 0
-                            ? wrapped.get(i)
-                            : guides("", lane)
-                                    + wrapped.get(i)
-                                            .substring(Math.min(
-                                                    column(lane), wrapped.get(i).length())));
+                    i == 0 ? part : guides("", lane) + part.substring(Math.min(columns[lane], part.length())));
             for (int right = lane + 1; right < lanes.size(); right++) {
-                if (line.length() < column(right) - 1) {
-                    line.append(" ".repeat(column(right) - line.length())).append('|');
+                if (line.length() < columns[right] - 1) {
+                    line.append(" ".repeat(columns[right] - line.length())).append('|');
                 }
             }
             lines.add(line.toString());
@@ -105,11 +104,10 @@ final class Lanes {
 
     /** The margin, and a bar for each lane to the left of {@code lane}. */
     private String guides(String label, int lane) {
-        String bars = ("|" + " ".repeat(width - 1)).repeat(lane);
-        return (" ".repeat(margin - 2 - label.length()) + label + "  " + bars).substring(0, column(lane));
-    }
-
-    private int column(int lane) {
-        return margin + Math.min(ROOM_FOR_COLUMNS, lane * width);
+        StringBuilder line = new StringBuilder(" ".repeat(columns[0] - 2 - label.length()) + label + "  ");
+        for (int left = 0; left < lane && line.length() < columns[lane]; left++) {
+            line.append('|').append(" ".repeat(columns[left + 1] - line.length()));
+        }
+        return line.toString();
     }
 }

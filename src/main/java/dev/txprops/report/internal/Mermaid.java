@@ -1,13 +1,11 @@
 package dev.txprops.report.internal;
 
 import dev.txprops.io.internal.PlainText;
-import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,11 +31,12 @@ public final class Mermaid {
             diagram.lanes.add("world");
         }
         Violation violation = trace.violation();
-        for (int i = 0; i < steps.size(); i++) {
-            if (violation != null && i == steps.size() - violation.loopLength()) {
+        Narrator narrator = new Narrator(trace);
+        for (Passage passage : Folding.repeats(narrator, Folding.transactions(narrator))) {
+            if (passage.from() == narrator.loopStart()) {
                 diagram.body.add(diagram.note("", "from here on, the same steps repeat for ever"));
             }
-            diagram.add(i + 1, steps.get(i));
+            diagram.add(narrator, passage);
         }
         if (violation != null) {
             diagram.tinted(diagram.note("", "broken: " + violation.invariant()));
@@ -48,24 +47,25 @@ public final class Mermaid {
                 .collect(Collectors.joining("\n  ", "sequenceDiagram\n  ", ""));
     }
 
-    private void add(int number, Step step) {
-        Fault fault = step.choice().move().fault();
-        String text = number + ". " + (fault == null ? "" : fault.toString().toUpperCase(Locale.ROOT) + ": ")
-                + step.text() + (step.result().isEmpty() ? "" : " => " + step.result());
-        String line = switch (step.kind()) {
-            case SQL, LOCAL, TIME, CRASH -> note(step.lane(), text);
+    private void add(Narrator narrator, Passage passage) {
+        Step step = passage.step();
+        boolean whole = passage.form() == Passage.Form.STEP;
+        String text = passage.numbers() + ". "
+                + (whole ? Narrator.headed(step, narrator.caption(passage.from())) : passage.text());
+        String line = switch (whole ? step.kind() : Step.Kind.LOCAL) {
+            case SQL, LOCAL, TIME, CRASH, RESTART, NETWORK, CLOCK -> note(passage.lane(), text);
             case DELIVERY -> id(step.target()) + "--)" + id(step.lane()) + ": " + wrapped(text);
             default ->
                 id(step.lane()) + (step.kind() == Step.Kind.REPLY ? "--" : "-")
                         + (Flight.isLost(step) ? "x" : Flight.copiesSent(step) > 0 ? ")" : ">>")
                         + id(step.target()) + ": " + wrapped(text);
         };
-        if (fault == null) {
-            body.add(line);
-        } else {
+        if (step.choice().isFault()) {
             tinted(line);
+        } else {
+            body.add(line);
         }
-        step.notes().forEach(note -> body.add(note(step.lane(), "(" + note + ")")));
+        passage.notes().forEach(note -> body.add(note(step.lane(), "(" + note + ")")));
     }
 
     private void tinted(String line) {

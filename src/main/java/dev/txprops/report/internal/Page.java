@@ -2,14 +2,12 @@ package dev.txprops.report.internal;
 
 import dev.txprops.check.internal.CounterexampleFile;
 import dev.txprops.check.internal.Finding;
-import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.shrink.Essentials;
 import dev.txprops.search.internal.shrink.Essentials.Ingredient;
 import dev.txprops.search.internal.shrink.Essentials.Need;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Step;
-import dev.txprops.sim.internal.model.Violation;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,35 +19,42 @@ import java.util.stream.Stream;
 
 /** A run as one HTML file that needs nothing else. page.html lays it out, and page.js steps through it. */
 public final class Page {
-    private static final int MOST_CHANGES = 3;
-
     /** A longer story opens without the text of its SQL, so that its messages and writes fit on a screen or two. */
     private static final int MOST_STEPS_WITH_SQL = 20;
 
     /**
      * One step of the diagram.
      *
+     * @param style its classes in the style sheet
      * @param answers the call that this step replies to; empty if it is no reply
+     * @param begun what starts to be held in this step
+     * @param repeats what stands for the repeated steps that follow this one; empty if none do
      * @param sentIn the step that sent the message which this one delivers; 0 if there is none
      * @param turn whether the failure needs the switch to this step's actor
+     * @param marked whether the run goes wrong from this step
      */
     record Row(
             int number,
             Step step,
-            String kind,
-            String fault,
+            String style,
+            String caption,
+            String told,
             String answers,
             Diagram.Arrow arrow,
+            List<Diagram.Bar> begun,
             List<String> changes,
+            List<String> notes,
+            String repeats,
             int sentIn,
             boolean turn,
+            boolean marked,
             boolean opensLoop) {
         int next() {
             return number + 1;
         }
 
-        String told() {
-            return Lanes.describe(step);
+        String fault() {
+            return Objects.toString(step.choice().move().fault(), "");
         }
 
         /** Names the other end where the arrow does not reach it. */
@@ -61,10 +66,6 @@ public final class Page {
         String verb() {
             return step.kind() == Step.Kind.SQL ? step.text().split(" ", 2)[0] : "";
         }
-
-        boolean crash() {
-            return step.kind() == Step.Kind.CRASH;
-        }
     }
 
     /** The fault in a step, or the switch just before it. */
@@ -73,14 +74,22 @@ public final class Page {
     private final Finding finding;
     private final List<Step> steps;
     private final Diagram diagram;
-    private final List<TableHistory> tables;
+    private final Narrator narrator;
+    private final Crux crux;
+    private final List<Diagram.Bar> bars;
+    private final List<Passage> repeats;
     private final List<Ingredient> ingredients;
 
     private Page(Finding finding) {
         this.finding = finding;
         this.steps = finding.trace().steps();
-        this.diagram = new Diagram(finding.trace());
-        this.tables = TableHistory.of(finding.trace());
+        this.narrator = new Narrator(finding.trace());
+        this.crux = Crux.of(finding, narrator);
+        this.diagram = new Diagram(finding.trace(), narrator);
+        this.bars = diagram.bars();
+        this.repeats = Folding.repeats(narrator, Folding.none(narrator)).stream()
+                .filter(passage -> passage.form() == Passage.Form.REPEAT)
+                .toList();
         try (Simulator simulator = new Simulator()) {
             this.ingredients = Failure.of(finding.workload(), finding.trace())
                     .map(failure -> Essentials.of(simulator, finding.rules(), failure))
@@ -101,10 +110,17 @@ public final class Page {
     private String render(String file, boolean inGallery) {
         List<Row> rows =
                 IntStream.rangeClosed(1, steps.size()).mapToObj(this::row).toList();
+        List<TableHistory> tables = narrator.tables();
         Map<String, Object> model = new HashMap<>();
         model.put("finding", finding);
-        model.put("violations", Stream.ofNullable(finding.trace().violation()).toList());
-        model.put("workload", finding.workload().value().toString());
+        model.put(
+                "violations",
+                Stream.ofNullable(finding.trace().violation())
+                        .map(broken -> Map.of("invariant", broken.invariant(), "details", Story.details(broken)))
+                        .toList());
+        model.put("holds", Story.holds(finding));
+        model.put("crux", crux);
+        model.put("workload", Story.workload(finding));
         model.put("size", Story.size(finding));
         model.put("teaches", finding.recurs() && !finding.lesson().isEmpty());
         model.put("essential", causes(rows, Need.ESSENTIAL));
@@ -113,8 +129,8 @@ public final class Page {
         model.put("diagram", diagram);
         model.put("rows", rows);
         model.put("last", rows.size());
-        model.put("hasSql", steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL));
-        model.put("folded", steps.size() > MOST_STEPS_WITH_SQL);
+        model.put("foldable", !repeats.isEmpty() || steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL));
+        model.put("folded", !repeats.isEmpty() || steps.size() > MOST_STEPS_WITH_SQL);
         model.put(
                 "tables",
                 tables.stream().filter(table -> !table.rows().isEmpty()).toList());
@@ -137,18 +153,37 @@ public final class Page {
 
     private Row row(int number) {
         Step step = steps.get(number - 1);
-        Violation violation = finding.trace().violation();
+        boolean turn = ingredients.contains(new Ingredient(number, false, Need.ESSENTIAL));
+        boolean opensLoop = number == narrator.loopStart();
+        boolean struck = step.choice().isFault();
+        boolean plain = !turn && !opensLoop && !struck && !crux.covers(number) && !Narrator.isWait(step.result());
+        String style = step.kind().name().toLowerCase(Locale.ROOT)
+                + (struck ? " struck" : "")
+                + (crux.covers(number) ? " marked" : "")
+                + (plain ? " plain" : "")
+                + (plain && repeats.stream().anyMatch(passage -> passage.covers(number)) ? " repeated" : "");
         return new Row(
                 number,
                 step,
-                step.kind().name().toLowerCase(Locale.ROOT),
-                Objects.toString(step.choice().move().fault(), ""),
+                style,
+                narrator.caption(number),
+                narrator.told(number),
                 answeredIn(number),
                 diagram.arrow(step),
-                changes(number),
+                bars.stream()
+                        .filter(bar -> bar.from() == number && !bar.style().equals("blocked"))
+                        .toList(),
+                narrator.changes(number),
+                narrator.notes(number),
+                repeats.stream()
+                        .filter(passage -> passage.from() == number + 1)
+                        .map(Passage::text)
+                        .findFirst()
+                        .orElse(""),
                 diagram.sentIn(number),
-                ingredients.contains(new Ingredient(number, false, Need.ESSENTIAL)),
-                violation != null && number == steps.size() - violation.loopLength() + 1);
+                turn,
+                crux.marks().stream().anyMatch(mark -> mark.from() == number),
+                opensLoop);
     }
 
     /** A handler is named after its caller, who waits for it: so its call is the last that the caller made to this lane. */
@@ -161,13 +196,5 @@ public final class Page {
                         && step.target().equals(reply.lane()))
                 .map(Step::text)
                 .reduce("", (earlier, later) -> later);
-    }
-
-    private List<String> changes(int number) {
-        List<String> all = tables.stream()
-                .filter(table -> !table.isHistory())
-                .flatMap(table -> table.changes(number).stream())
-                .toList();
-        return all.size() <= MOST_CHANGES ? all : List.of(PlainText.count(all.size(), "row") + " change");
     }
 }

@@ -3,8 +3,12 @@ package dev.txprops.report.internal;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -20,19 +24,34 @@ record Span<T>(T value, int from, int to) {
                         Stream.of(trace.start()), trace.steps().stream().map(Step::state))
                 .toList();
         List<Span<T>> spans = new ArrayList<>();
+        Map<T, Deque<Integer>> living = new HashMap<>();
+        List<T> before = List.of();
         for (int step = 0; step < states.size(); step++) {
-            List<T> unclaimed = new ArrayList<>(content.apply(states.get(step)));
-            for (int i = 0; i < spans.size(); i++) {
-                Span<T> span = spans.get(i);
-                if (span.to > step && !unclaimed.remove(span.value)) {
-                    spans.set(i, new Span<>(span.value, span.from, step));
-                }
+            List<T> values = content.apply(states.get(step));
+            if (!values.equals(before)) {
+                living = carryOver(living, values, spans, step, states.size());
             }
-            for (T value : unclaimed) {
-                spans.add(new Span<>(value, step, states.size()));
-            }
+            before = values;
         }
         return spans;
+    }
+
+    /** Ends and begins spans. The maps hold, for each value, the places of its living spans in {@code spans}. */
+    private static <T> Map<T, Deque<Integer>> carryOver(
+            Map<T, Deque<Integer>> living, List<T> values, List<Span<T>> spans, int step, int never) {
+        Map<T, Deque<Integer>> next = new HashMap<>();
+        for (T value : values) {
+            Deque<Integer> places = living.get(value);
+            Integer place = places == null ? null : places.poll();
+            if (place == null) {
+                place = spans.size();
+                spans.add(new Span<>(value, step, never));
+            }
+            next.computeIfAbsent(value, unused -> new ArrayDeque<>(1)).add(place);
+        }
+        living.forEach((value, gone) ->
+                gone.forEach(place -> spans.set(place, new Span<>(value, spans.get(place).from, step))));
+        return next;
     }
 
     boolean covers(int step) {

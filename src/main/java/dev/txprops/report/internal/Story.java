@@ -2,16 +2,55 @@ package dev.txprops.report.internal;
 
 import dev.txprops.check.internal.Counterexample;
 import dev.txprops.check.internal.Finding;
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.search.internal.Size;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** A run as text: what broke, the workload, the steps, and how small it is. */
+/** A run as text: what broke, the workload, the steps, where it goes wrong, and how small it is. */
 public final class Story {
+    private static final int LONGEST_LINE = 1000;
+    private static final int MOST_DETAILS = 60;
+
     private Story() {}
+
+    /** The story with its transactions and repeats folded. */
+    public static String of(Finding finding) {
+        return of(finding, Folding::all, true);
+    }
+
+    /** The story with a line for every step. */
+    public static String full(Finding finding) {
+        return of(finding, Folding::none, true);
+    }
+
+    /** As {@link #of}, but the case is not run again for the marks, which would stop at a debugger's breakpoints. */
+    public static String unmarked(Finding finding) {
+        return of(finding, Folding::all, false);
+    }
+
+    private static String of(Finding finding, Function<Narrator, List<Passage>> folding, boolean marked) {
+        Narrator narrator = new Narrator(finding.trace());
+        Crux crux = marked ? Crux.of(finding, narrator) : Crux.NONE;
+        List<String> parts = new ArrayList<>(List.of(opening(finding)));
+        if (!finding.trace().prelude().isEmpty()) {
+            String prelude = String.join("; ", finding.trace().prelude());
+            parts.add(PlainText.paragraph("Before step 1: ", Excerpt.of(prelude, LONGEST_LINE)));
+        }
+        parts.add(String.join("\n", Lanes.draw(folding.apply(narrator), crux, narrator.loopStart())));
+        parts.add(where(crux) + PlainText.paragraph("", size(finding)));
+        finding.trace().remarks().forEach(remark -> parts.add(PlainText.paragraph("Note: ", remark)));
+        if (finding.recurs() && !finding.lesson().isEmpty()) {
+            parts.add(PlainText.paragraph("Lesson: ", finding.lesson()) + "\n"
+                    + PlainText.paragraph("Fix:    ", finding.fix()));
+        }
+        return String.join("\n\n", parts);
+    }
 
     /** All that comes before the steps. */
     static String opening(Finding finding) {
@@ -20,25 +59,43 @@ public final class Story {
         if (finding.departure() > 0) {
             parts.add(departure(finding));
         }
-        String workload = finding.workload().value().toString();
+        String workload = workload(finding);
         if (!workload.isEmpty()) {
             parts.add(PlainText.paragraph("Workload: ", workload));
         }
         return String.join("\n\n", parts);
     }
 
-    public static String of(Finding finding) {
-        List<String> parts = new ArrayList<>(List.of(opening(finding)));
-        Violation violation = finding.trace().violation();
-        parts.add(
-                String.join("\n", Lanes.draw(finding.trace().steps(), violation == null ? 0 : violation.loopLength())));
-        parts.add(PlainText.paragraph("", size(finding)));
-        finding.trace().remarks().forEach(remark -> parts.add(PlainText.paragraph("Note: ", remark)));
-        if (finding.recurs() && !finding.lesson().isEmpty()) {
-            parts.add(PlainText.paragraph("Lesson: ", finding.lesson()) + "\n"
-                    + PlainText.paragraph("Fix:    ", finding.fix()));
+    /** Also accounts for an actor that the workload names and the steps never show. */
+    public static String workload(Finding finding) {
+        String workload = Excerpt.of(finding.workload().value().toString(), LONGEST_LINE);
+        List<String> words = List.of(workload.split("[^\\w-]+"));
+        List<String> idle = new Cast(finding.trace().start(), finding.trace().steps())
+                .idle().stream().filter(words::contains).toList();
+        return idle.isEmpty() ? workload : workload + " (" + Narrator.inWords(idle, "take") + " no step)";
+    }
+
+    /** The values that broke the invariant. */
+    static List<String> details(Violation violation) {
+        List<String> all = violation.details();
+        return Stream.concat(
+                        all.stream().limit(MOST_DETAILS).map(line -> Excerpt.of(line, LONGEST_LINE)),
+                        all.size() > MOST_DETAILS
+                                ? Stream.of("[" + PlainText.count(all.size() - MOST_DETAILS, "line") + " cut]")
+                                : Stream.empty())
+                .toList();
+    }
+
+    private static String where(Crux crux) {
+        if (crux.marks().isEmpty()) {
+            return "";
         }
-        return String.join("\n\n", parts);
+        StringBuilder text = new StringBuilder("It goes wrong at the > marks. " + crux.reason() + "\n");
+        for (Crux.Mark mark : crux.marks()) {
+            String code = mark.method().isEmpty() ? ", the fault" : ", in " + mark.method() + " (" + mark.line() + ")";
+            text.append(PlainText.paragraph("  ", mark.steps() + code)).append('\n');
+        }
+        return crux.marks().size() == 1 ? text.toString().replaceFirst("marks", "mark") : text.toString();
     }
 
     /** 4 steps, 0 faults, 2 switches. */
@@ -58,28 +115,33 @@ public final class Story {
         }
         int original = finding.saved().originalSteps();
         return counts
-                + (original > finding.size().steps()
-                        ? "; shrunk from " + PlainText.count(original, "step")
-                        : ", as first found")
-                + ". " + (finding.provedShortest() ? "Proved shortest for this workload." : "Smallest found.");
+                + (original > finding.size().steps() ? "; shrunk from " + PlainText.count(original, "step") : "")
+                + (finding.provedShortest() ? ". Proved shortest for this workload." : ". A shorter run may exist.");
+    }
+
+    /** What to say of a run that broke nothing. */
+    static String holds(Finding finding) {
+        boolean explored =
+                finding.rules().invariant() == null && finding.saved().originalSteps() == 0;
+        return (explored ? "every invariant" : "\"" + finding.saved().invariant() + "\"") + " holds in this run";
     }
 
     static String headline(Finding finding) {
         Counterexample saved = finding.saved();
         Violation violation = finding.trace().violation();
         if (violation == null) {
-            return PlainText.paragraph("", saved.scenario() + ": \"" + saved.invariant() + "\" holds in this run");
+            return PlainText.paragraph("", saved.scenario() + ": " + holds(finding));
         }
         String instead = finding.recurs() ? "" : ", and no longer \"" + saved.invariant() + "\"";
         List<String> lines = new ArrayList<>(
                 PlainText.wrap("", 2, saved.scenario() + " breaks \"" + violation.invariant() + "\"" + instead));
-        violation.details().forEach(detail -> lines.add(PlainText.paragraph("  ", detail)));
+        details(violation).forEach(detail -> lines.add(PlainText.paragraph("  ", detail)));
         return String.join("\n", lines);
     }
 
     private static String departure(Finding finding) {
         int at = finding.departure() - 1;
-        List<Counterexample.SavedChoice> saved = finding.saved().choices();
+        List<Counterexample.SavedChoice> saved = finding.saved().steps();
         List<Step> steps = finding.trace().steps();
         String was = at >= saved.size()
                 ? "the run ends"
@@ -89,7 +151,9 @@ public final class Story {
         return String.join(
                 "\n",
                 "The run departs from the file at step " + (at + 1) + ", and carries on from there.",
-                PlainText.paragraph("  was: ", was),
-                PlainText.paragraph("  now: ", at < steps.size() ? steps.get(at).summary() : "the run ends"));
+                PlainText.paragraph("  was: ", Excerpt.of(was, LONGEST_LINE)),
+                PlainText.paragraph(
+                        "  now: ",
+                        at < steps.size() ? Excerpt.of(steps.get(at).summary(), LONGEST_LINE) : "the run ends"));
     }
 }

@@ -1,13 +1,26 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Every row that a table held in a run, each once, so that a page grows with the changes and not with the steps. */
-record TableHistory(String store, String name, List<String> columns, List<Span<List<String>>> rows) {
+/**
+ * Every row that a table held in a run, each once, so that a page grows with the changes and not with the steps. The
+ * first column is taken for the key. A wrong guess costs only the order of the rows and the wording of a change.
+ *
+ * @param last the number of the run's last step
+ */
+record TableHistory(String store, String name, List<String> columns, List<Span<List<String>>> rows, int last) {
+    private static final int MOST_SHOWN = 50;
+
     static List<TableHistory> of(Trace trace) {
         return Span.in(
                         trace,
@@ -21,7 +34,8 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
                         table.store(),
                         table.name(),
                         table.columns(),
-                        updatesTogether(Span.in(trace, state -> rowsOf(table, state)))))
+                        Span.in(trace, state -> rowsOf(table, state)),
+                        trace.choices().size()))
                 .toList();
     }
 
@@ -35,18 +49,58 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
         return isHistory() ? store : store + ": " + name;
     }
 
-    /** What step number {@code step} did to the table: a line for each row that it wrote or deleted. */
-    List<String> changes(int step) {
-        List<String> changes = new ArrayList<>();
-        for (Span<List<String>> row : rows) {
-            if (row.from() == step) {
-                changes.add(name + ": "
-                        + String.join(columns.equals(List.of("key", "value")) ? " = " : " | ", row.value()));
-            } else if (row.to() == step && rows.stream().noneMatch(other -> replaces(other, row))) {
-                changes.add(name + ": " + row.value().get(0) + " is gone");
+    /** The rows that a reader gets to see, each under the one that it replaces. Of too many, those that change. */
+    List<Span<List<String>>> shown() {
+        Set<Span<List<String>>> kept = rows.stream()
+                .sorted(Comparator.comparing(row -> row.from() == 0 && row.to() > last))
+                .limit(MOST_SHOWN)
+                .collect(Collectors.toSet());
+        List<Span<List<String>>> shown =
+                rows.stream().filter(kept::contains).limit(MOST_SHOWN).toList();
+        return isHistory()
+                ? shown
+                : byKey(shown).values().stream().flatMap(List::stream).toList();
+    }
+
+    /** Empty if every row is {@link #shown}. */
+    String leftOut() {
+        return rows.size() > MOST_SHOWN ? PlainText.count(rows.size() - MOST_SHOWN, "row") + " left out" : "";
+    }
+
+    /** Every row that a step wrote or deleted. */
+    List<Write> writes() {
+        List<Write> writes = new ArrayList<>();
+        Map<String, List<Span<List<String>>>> byKey = byKey(rows);
+        boolean keyed = byKey.values().stream().allMatch(TableHistory::oneAtATime);
+        for (List<Span<List<String>>> versions : byKey.values()) {
+            Map<Integer, Span<List<String>>> replaced = new HashMap<>();
+            for (Span<List<String>> row : versions) {
+                Span<List<String>> old = replaced.remove(row.from());
+                if (row.from() > 0) {
+                    writes.add(new Write(row.from(), this, keyed, old == null ? List.of() : old.value(), row.value()));
+                }
+                Span<List<String>> twin = row.to() > last ? null : replaced.put(row.to(), row);
+                if (twin != null) {
+                    writes.add(new Write(twin.to(), this, keyed, twin.value(), List.of()));
+                }
+            }
+            replaced.forEach((step, row) -> writes.add(new Write(step, this, keyed, row.value(), List.of())));
+        }
+        return writes;
+    }
+
+    private static boolean oneAtATime(List<Span<List<String>>> versions) {
+        for (int i = 1; i < versions.size(); i++) {
+            if (versions.get(i).from() < versions.get(i - 1).to()) {
+                return false;
             }
         }
-        return changes;
+        return true;
+    }
+
+    private static Map<String, List<Span<List<String>>>> byKey(List<Span<List<String>>> rows) {
+        return rows.stream()
+                .collect(Collectors.groupingBy(row -> row.value().get(0), LinkedHashMap::new, Collectors.toList()));
     }
 
     private static State.Table emptied(State.Table table) {
@@ -58,23 +112,5 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
                 .filter(table -> emptied(table).equals(empty))
                 .flatMap(table -> table.rows().stream())
                 .toList();
-    }
-
-    /** Puts a row right under the one that it replaces. */
-    private static List<Span<List<String>>> updatesTogether(List<Span<List<String>>> rows) {
-        List<Span<List<String>>> ordered = new ArrayList<>();
-        for (Span<List<String>> row : rows) {
-            int old = IntStream.range(0, ordered.size())
-                    .filter(i -> replaces(row, ordered.get(i)))
-                    .findFirst()
-                    .orElse(ordered.size() - 1);
-            ordered.add(old + 1, row);
-        }
-        return ordered;
-    }
-
-    /** The first column is taken for the key. A wrong guess costs only the order of the rows. */
-    private static boolean replaces(Span<List<String>> row, Span<List<String>> old) {
-        return row.from() == old.to() && row.value().get(0).equals(old.value().get(0));
     }
 }

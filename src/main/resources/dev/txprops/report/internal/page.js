@@ -20,18 +20,32 @@ function show(number) {
   }
 }
 
+// Where a pane is too small for all of these, the later ones win.
+function reveal() {
+  const story = current ? ["[aria-current]", ...current === last ? ["#end"] : [], "[aria-current] .arrow"] : ["#step-0 h2"];
+  for (const part of [...story, "#told", ".removed", ".written"]) {
+    document.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
+}
+
 function go(number) {
   show(number);
   history.replaceState(null, "", `#step-${current}`);
-  const parts = current ? ["[aria-current]", "[aria-current] .arrow", "#told", ".written, .removed"] : ["#told", "h1"];
-  parts.forEach(part => document.querySelector(part)?.scrollIntoView({ block: "nearest" }));
+  // A focused step number must not be left behind, out of sight.
+  if (document.activeElement.matches(".number")) {
+    steps[current - 1]?.querySelector(".number").focus({ preventScroll: true });
+  }
+  reveal();
 }
 
 function followAddress() {
   show(Number(/^#step-(\d+)$/.exec(location.hash)?.[1] ?? 0));
+  reveal();
 }
 
 addEventListener("hashchange", followAddress);
+addEventListener("load", reveal);
+addEventListener("change", reveal);
 addEventListener("keydown", event => {
   const target = { ArrowRight: current + 1, ArrowDown: current + 1, ArrowLeft: current - 1, ArrowUp: current - 1,
     Home: 0, End: last }[event.key];

@@ -9,19 +9,26 @@ import dev.txprops.report.internal.Page;
 import dev.txprops.report.internal.Reports;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.logging.Level;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -44,7 +51,7 @@ class BrowserTest {
     static void start() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
-                .addArguments("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1366,800")
+                .addArguments("--headless", "--disable-gpu", "--disable-dev-shm-usage")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
@@ -64,6 +71,11 @@ class BrowserTest {
         }
     }
 
+    @BeforeEach
+    void useADesktop() {
+        resize(1280, 800);
+    }
+
     @AfterEach
     void theConsoleIsClean() {
         assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
@@ -73,19 +85,19 @@ class BrowserTest {
     void theArrowKeysStepThroughTheState() {
         open("watch-check-then-act.html", "");
         assertThat(shown("#position")).containsExactly("Start");
-        assertThat(shown("#state tbody tr, aside .verdict")).isEmpty();
+        assertThat(shown("#state tbody tr")).isEmpty();
 
         press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_DOWN);
         assertThat(shown("#told p")).containsExactly("client-2 in CheckThenAct.tryBorrow", "INCR branch-1 => 1");
         assertThat(shown(".written")).containsExactly("branch-1 1", "DONE");
-        assertThat(shown(".removed, aside .verdict")).isEmpty();
+        assertThat(shown(".removed")).isEmpty();
         assertThat(browser.getCurrentUrl()).endsWith("#step-3");
 
         press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
         assertThat(shown("#position")).containsExactly("Step 4 of 4");
         assertThat(shown(".removed")).containsExactly("branch-1 1");
         assertThat(shown(".written")).containsExactly("branch-1 2", "DONE");
-        assertThat(shown("aside .verdict p")).containsExactly("branch-1 is at 2, and its limit is 1");
+        assertThat(shown("#end .verdict p")).containsExactly("branch-1 is at 2, and its limit is 1");
 
         press(Keys.ARROW_LEFT, Keys.ARROW_UP);
         assertThat(shown("[aria-current] .number")).containsExactly("2");
@@ -111,11 +123,13 @@ class BrowserTest {
     @Test
     void aLongStoryShowsItsSqlOnRequest() {
         open("two-phase-reused-id.html", "");
-        assertThat(shown(".sql code")).isEmpty();
+        press(Keys.END);
+        assertThat(shown(".step:last-child code")).isEmpty();
 
-        browser.findElement(By.id("sql")).sendKeys(Keys.SPACE);
+        browser.findElement(By.id("full")).sendKeys(Keys.SPACE);
 
-        assertThat(shown(".sql code")).contains("COMMIT");
+        assertThat(shown(".step:last-child code")).containsExactly("COMMIT");
+        assertThat(isOnTop("[aria-current] .number")).isTrue();
     }
 
     @Test
@@ -128,33 +142,82 @@ class BrowserTest {
         assertThat(browser.getTitle()).startsWith("saga/dual-write");
     }
 
+    @Test
+    void thePointerCanRestOnTheNextButton() {
+        open("two-phase-reused-id.html", "");
+        Actions clicks = new Actions(browser).moveToElement(browser.findElement(By.id("forward")));
+        IntStream.range(0, 20).forEach(unused -> clicks.click());
+        clicks.perform();
+
+        assertThat(browser.getCurrentUrl()).endsWith("#step-20");
+    }
+
+    @Test
+    void onAPhoneALinkLeadsToItsStepAndFocusStaysInSight() {
+        resize(390, 720);
+        open("two-phase-reused-id.html", "#step-35");
+        assertThat(isOnTop("#step-35 .number")).isTrue();
+
+        browser.findElement(By.cssSelector("#step-35 .number")).sendKeys(Keys.ARROW_LEFT);
+        assertThat(shown(":focus")).containsExactly("34");
+        for (int i = 0; i < 15; i++) {
+            new Actions(browser)
+                    .keyDown(Keys.SHIFT)
+                    .sendKeys(Keys.TAB)
+                    .keyUp(Keys.SHIFT)
+                    .perform();
+            assertThat(isOnTop(":focus")).isTrue();
+        }
+    }
+
+    /** 640x400 is a desktop at 200% zoom. */
     @ParameterizedTest
-    @ValueSource(strings = {"light", "dark"})
-    void everyPageOpensAndFitsTheWindow(String scheme) throws IOException {
+    @CsvSource({"1280, 800", "640, 400", "390, 720"})
+    void everyPageKeepsItsArrowsAndItsVerdictInSightAndItsControlsStill(int width, int height) throws IOException {
+        resize(width, height);
+        String walk;
+        try (InputStream script = BrowserTest.class.getResourceAsStream("walk.js")) {
+            walk = new String(script.readAllBytes(), StandardCharsets.UTF_8);
+        }
+        Map<String, Object> problems = new TreeMap<>();
+        try (DirectoryStream<Path> pages = Files.newDirectoryStream(Reports.GALLERY, "*-*.html")) {
+            for (Path page : pages) {
+                browser.get(page.toUri().toString());
+                problems.put(page.toString(), browser.executeScript(walk));
+            }
+        }
+
+        assertThat(problems).isNotEmpty();
+        problems.values().removeIf(List.of()::equals);
+        assertThat(problems).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1280, 960, 390})
+    void theIndexFitsTheWindowAndSplitsNoWord(int width) {
+        resize(width, 800);
+        open("index.html", "");
+
+        assertThat(browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))
+                .isEqualTo(true);
+        assertThat(browser.executeScript("""
+                        return [...document.querySelectorAll('.broken a, a.name')]
+                            .map(word => word.getClientRects().length).reduce((a, b) => Math.max(a, b))
+                        """)).isEqualTo(1L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dark, false", "light, true"})
+    void aPageFollowsTheColoursOfTheSystem(String scheme, boolean white) {
         browser.executeCdpCommand(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
-        List<String> pages;
-        try (Stream<Path> files = Files.list(Reports.GALLERY)) {
-            pages = files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.endsWith(".html"))
-                    .toList();
-        }
+        open("saga-late-action.html", "");
 
-        assertThat(pages).contains("index.html").hasSizeGreaterThan(20);
-        for (String page : pages) {
-            open(page, "");
-            press(Keys.END);
-            assertThat(shown("aside .verdict.broken")).as(page).hasSize(page.equals("index.html") ? 0 : 1);
-            assertThat(browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))
-                    .as(page)
-                    .isEqualTo(true);
-            assertThat(browser.findElement(By.tagName("body"))
-                            .getCssValue("background-color")
-                            .contains("255, 255, 255"))
-                    .as(page)
-                    .isEqualTo(scheme.equals("light"));
-        }
+        assertThat(browser.findElement(By.tagName("body"))
+                        .getCssValue("background-color")
+                        .contains("255, 255, 255"))
+                .isEqualTo(white);
     }
 
     @Test
@@ -176,6 +239,20 @@ class BrowserTest {
         // By way of a blank page, or a change of fragment alone would not load anew.
         browser.get("about:blank");
         browser.get(Reports.GALLERY.resolve(page).toUri() + fragment);
+    }
+
+    private static void resize(int width, int height) {
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Whether the middle of the element is in the window, with nothing over it. */
+    private static boolean isOnTop(String selector) {
+        return (Boolean) browser.executeScript("""
+                const element = document.querySelector(arguments[0]), box = element.getClientRects()[0];
+                return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+                """, selector);
     }
 
     private static void press(Keys... keys) {

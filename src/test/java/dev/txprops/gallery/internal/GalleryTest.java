@@ -1,6 +1,7 @@
 package dev.txprops.gallery.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Counterexample;
@@ -12,7 +13,9 @@ import dev.txprops.jqwik.Scenario;
 import dev.txprops.registry.internal.Registry;
 import dev.txprops.report.internal.Findings;
 import dev.txprops.report.internal.Reports;
+import dev.txprops.report.internal.Story;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.Server;
 import dev.txprops.sim.internal.Simulator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,14 +34,16 @@ import org.junit.jupiter.api.io.TempDir;
 class GalleryTest {
     private static final String STALE = "The gallery in reports/ is stale. Run ./txprops report and commit the result.";
 
+    private static final GalleryFolder COMMITTED = new GalleryFolder(Reports.GALLERY);
+
     @TempDir
     Path folder;
 
-    /** Replays the committed counterexamples, and takes the counts of the searches as they are. */
+    /** Replays the committed counterexamples that need no server, and takes the rest of the gallery as it is. */
     @Test
     void theCommittedGalleryIsWhatTodaysCodeDraws() throws IOException {
-        List<Definition> scenarios = Registry.load(null).select(List.of());
-        List<Survey> surveys = new GalleryFolder(Reports.GALLERY).surveys();
+        List<Definition> scenarios = Registry.load(null).all();
+        List<Survey> surveys = COMMITTED.surveys();
         assertThat(surveys.stream().map(Survey::scenario))
                 .as(STALE)
                 .containsExactlyElementsOf(
@@ -46,8 +52,10 @@ class GalleryTest {
         List<Exhibit> exhibits = new ArrayList<>();
         for (int i = 0; i < scenarios.size(); i++) {
             Definition scenario = scenarios.get(i);
-            exhibits.add(new Exhibit(
-                    scenario, surveys.get(i), scenario.expected() == Verdict.HOLDS ? null : replayed(scenario)));
+            exhibits.add(
+                    scenario.expected() == Verdict.HOLDS || scenario.needs() != null
+                            ? COMMITTED.exhibit(scenario).orElseThrow(() -> new AssertionError(STALE))
+                            : Exhibit.of(scenario, surveys.get(i), replayed(scenario)));
         }
 
         assertCommitted(new Gallery(exhibits).files());
@@ -56,10 +64,52 @@ class GalleryTest {
     @Test
     @Tag("full")
     void aFreshSearchGivesTheCommittedBytes() throws IOException {
-        List<Checked> results = Gallery.search(Registry.load(null).select(List.of()), checked -> {});
+        List<Checked> results = Gallery.search(Registry.load(null).all(), checked -> {});
 
         assertThat(results).allMatch(Checked::isAsExpected);
-        assertCommitted(Gallery.of(results).files());
+        assertCommitted(Gallery.of(results, COMMITTED).files());
+    }
+
+    @Test
+    void everyStoryFitsAScreenAndSaysWhereItGoesWrong() {
+        assertStoriesFit(scenario -> scenario.needs() == null);
+    }
+
+    @Test
+    @Tag("full")
+    void soDoesEveryStoryThatNeedsAServer() {
+        assertStoriesFit(scenario -> scenario.needs() != null);
+    }
+
+    @Test
+    void withoutItsServerAScenarioStaysAsItWas() throws IOException {
+        Definition present = Registry.load(null).named("watch/check-then-act").needing(Server.REDIS);
+        Definition absent = Definition.of(Scenario.of(present.name(), world -> {
+                    throw new Inconclusive("install the server");
+                }))
+                .breaking(present.breaks())
+                .needing(Server.REDIS)
+                .described(present.summary(), "", "");
+        GalleryFolder gallery = new GalleryFolder(folder);
+        List<Checked> with = Gallery.search(List.of(present), checked -> {});
+        gallery.write(Gallery.of(with, gallery));
+        Map<String, String> before = contentOf(folder);
+
+        List<Checked> without = Gallery.search(List.of(absent), checked -> {});
+        gallery.write(Gallery.of(without, gallery));
+
+        assertThat(Gallery.missingServers(with)).isEmpty();
+        assertThat(Gallery.missingServers(without)).containsExactly(Server.REDIS);
+        assertThat(contentOf(folder)).isEqualTo(before).containsKey("watch-check-then-act.html");
+    }
+
+    @Test
+    void twoScenariosCannotShareAFile() {
+        List<Definition> twins = Stream.of("c/a-b", "c-a/b")
+                .map(name -> Definition.of(Scenario.of(name, world -> {}).breaking("anything")))
+                .toList();
+
+        assertThatThrownBy(() -> Gallery.search(twins, checked -> {})).hasMessageContaining("c/a-b and c-a/b");
     }
 
     @Test
@@ -100,8 +150,24 @@ class GalleryTest {
         assertThat(files.get("README.md")).contains("\\<img", "\\|\\*").doesNotContainPattern("(?<!\\\\)<(?!br>)|\033");
     }
 
-    private static Gallery searched(Scenario<?> scenario) {
-        return Gallery.of(Gallery.search(List.of(Definition.of(scenario)), checked -> {}));
+    private static void assertStoriesFit(Predicate<Definition> which) {
+        assertThat(Registry.load(null).all())
+                .filteredOn(which.and(scenario -> scenario.expected() != Verdict.HOLDS))
+                .isNotEmpty()
+                .allSatisfy(scenario -> {
+                    String story = Story.of(replayed(scenario));
+                    assertThat(story)
+                            .contains("Lesson:", "It goes wrong", ".java:")
+                            .doesNotContain("$");
+                    assertThat(story.lines())
+                            .as(story)
+                            .hasSizeLessThanOrEqualTo(40)
+                            .allMatch(line -> line.length() <= 100);
+                });
+    }
+
+    private Gallery searched(Scenario<?> scenario) {
+        return Gallery.of(Gallery.search(List.of(Definition.of(scenario)), checked -> {}), new GalleryFolder(folder));
     }
 
     /** With its file made anew from the run, so that a changed step or message shows as a difference. */

@@ -145,7 +145,8 @@ class FailingTestTest {
 
         System.setProperty("txprops.replay", command.group(2));
 
-        assertThat(run(test)).contains(log.substring(0, log.indexOf("4 steps")));
+        assertThat(run(test))
+                .contains(log.substring(0, log.indexOf("It goes wrong")).replace("\n>", "\n "));
         assertThat(RUNS).containsExactly(1);
         mended = true;
         assertThat(run(test)).isEmpty();

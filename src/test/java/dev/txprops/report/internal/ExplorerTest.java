@@ -53,10 +53,26 @@ class ExplorerTest {
     @Test
     void aFaultCanBeChosen() throws IOException {
         Finding finding = Findings.committed("watch/silent-reconnect");
-        Matcher offer = Pattern.compile("(\\d+)  DISCONNECT: ").matcher(lastAnswer(finding, "go 0"));
+        Matcher offer = Pattern.compile("(\\d+)  LOST CONNECTION: ").matcher(lastAnswer(finding, "go 0"));
 
         assertThat(offer.find()).isTrue();
         assertThat(lastAnswer(finding, offer.group(1))).contains("(your run)", "LOST CONNECTION: WATCH branch-1");
+    }
+
+    @Test
+    void oneCommandUndoesAFaultAndKeepsTheOthers() throws IOException {
+        Finding late = Findings.committed("saga/late-action");
+
+        assertThat(lastAnswer(late, "undo")).contains("step 2 is undone", "holds in this run", "Step 2 of");
+        assertThat(lastAnswer(late, "undo 4", "full")).contains("LATE DELIVERY").doesNotContain("LOST REQUEST");
+    }
+
+    @Test
+    void aChoiceReadsAsItsStepWill() throws IOException {
+        Finding late = Findings.committed("saga/late-action");
+
+        assertThat(lastAnswer(late, "go 1")).contains("LATE DELIVERY: clerk-1: call fees.apply('loan-1')");
+        assertThat(lastAnswer(late, "go 8")).contains("fees: reply to clerk-1: done");
     }
 
     @Test
@@ -65,7 +81,7 @@ class ExplorerTest {
         String story = lastAnswer(RACE, "2", "2", "run");
 
         assertThat(lastAnswer(RACE, "2", "2", "save " + file)).isEqualTo(Reports.saved(file));
-        assertThat(story).contains("breaks").doesNotContain("shrunk", "shortest", "Smallest");
+        assertThat(story).contains("breaks").doesNotContain("shrunk", "shortest", "shorter");
         assertThat(Reports.page(file)).isNotEmptyFile();
         try (Simulator simulator = new Simulator()) {
             Definition scenario = Registry.load(null).named("watch/check-then-act");
@@ -88,7 +104,9 @@ class ExplorerTest {
         "go 5, steps 0 to 4",
         "go, number of a step",
         "3, has 2 choices",
-        "0, no choice 0"
+        "0, no choice 0",
+        "undo, no fault to undo",
+        "undo 2, step 2 is not a fault"
     })
     void aWrongCommandStopsAPipeButNotAPerson(String command, String cause) throws IOException {
         assertThatThrownBy(() -> converse(RACE, command, true))
@@ -122,7 +140,7 @@ class ExplorerTest {
         StringWriter out = new StringWriter();
         try (Simulator simulator = new Simulator()) {
             new Explorer(simulator, finding, new PrintWriter(out))
-                    .converse(new BufferedReader(new StringReader(input)), piped);
+                    .converse(new BufferedReader(new StringReader(input))::readLine, piped);
         }
         return out.toString().replace("\r\n", "\n");
     }

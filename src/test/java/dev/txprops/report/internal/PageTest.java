@@ -44,7 +44,7 @@ class PageTest {
     @Test
     void aLateCallWaitsInFlightUntilItArrives() {
         Trace trace = Findings.committed("saga/late-action").trace();
-        Diagram diagram = new Diagram(trace);
+        Diagram diagram = new Diagram(trace, new Narrator(trace));
 
         assertThat(diagram.waits()).singleElement().satisfies(wait -> {
             assertThat(trace.choices().get(wait.from() - 1).move()).isEqualTo(Move.DELAY);
@@ -55,7 +55,8 @@ class PageTest {
 
     @Test
     void aWatchIsABarUntilItsExecOrALostConnection() {
-        Diagram diagram = new Diagram(Findings.replayed(Findings.VERSION_1).trace());
+        Trace trace = Findings.replayed(Findings.VERSION_1).trace();
+        Diagram diagram = new Diagram(trace, new Narrator(trace));
 
         assertThat(diagram.lanes()).extracting(Diagram.Lane::name).containsExactly("client-1", "redis", "client-2");
         assertThat(diagram.bars().stream().map(bar -> bar.lane() + " " + bar.from() + "-" + bar.to()))

@@ -45,8 +45,14 @@ class StoryTest {
 
     @Test
     void theReadmeShowsARealStory() throws IOException {
-        assertThat(Files.readString(Path.of("README.md")))
-                .contains(Files.readString(Path.of("src/test/resources/stories/watch-check-then-act.txt")));
+        assertThat(steady(Files.readString(Path.of("README.md"))))
+                .contains(steady(Files.readString(Path.of("src/test/resources/stories/watch-check-then-act.txt"))));
+    }
+
+    @Test
+    void soDoesTheManual() throws IOException {
+        assertThat(steady(Files.readString(Path.of("docs/counterexamples.md"))))
+                .contains(steady(Story.of(Findings.committed("two-phase/timeout-abort"))));
     }
 
     @Test
@@ -117,9 +123,14 @@ class StoryTest {
                 .finding();
         assertThat(Story.of(finding).lines()).allMatch(line -> line.length() <= 100 && line.matches("[ -~]*"));
 
-        String story = Story.of(finding).replaceAll("\\.java:\\d+", ".java") + "\n";
+        String story = Story.of(finding) + "\n";
         String file = "stories/" + CounterexampleFile.stem(scenario.name()) + ".txt";
         SafeFiles.write(Path.of("target", file), story);
-        assertThat(story).isEqualTo(Files.readString(Path.of("src/test/resources", file)));
+        assertThat(steady(story)).isEqualTo(steady(Files.readString(Path.of("src/test/resources", file))));
+    }
+
+    /** Without what depends on the lines of a source file, or on the runs that a seed draws. */
+    private static String steady(String text) {
+        return text.replaceAll("(?<=\\.java):\\d+|; shrunk from [\\d,]+ steps", "");
     }
 }

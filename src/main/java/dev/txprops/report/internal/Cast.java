@@ -1,0 +1,92 @@
+package dev.txprops.report.internal;
+
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Move;
+import dev.txprops.sim.internal.model.State;
+import dev.txprops.sim.internal.model.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Who is in a run, where they live, and what they were about to do. */
+final class Cast {
+    private final State start;
+    private final List<Step> steps;
+    private final Map<String, String> nodes = new HashMap<>();
+
+    Cast(State start, List<Step> steps) {
+        this.start = start;
+        this.steps = steps;
+        for (int number = 0; number <= steps.size(); number++) {
+            after(number).forEach(actor -> nodes.put(actor.lane(), actor.node()));
+        }
+    }
+
+    String nodeOf(String lane) {
+        return nodes.getOrDefault(lane, lane);
+    }
+
+    /** The actors that are there at the start and never move. */
+    List<String> idle() {
+        Set<String> moving = steps.stream().map(Step::lane).collect(Collectors.toSet());
+        return lanes(after(0).stream().filter(actor -> !moving.contains(actor.lane())));
+    }
+
+    /** Those with a lane of their own who die in the crash that is step {@code number}. */
+    List<String> killedIn(int number) {
+        String node = steps.get(number - 1).lane();
+        return lanes(after(number - 1).stream()
+                .filter(actor -> actor.node().equals(node) && !actor.lane().equals(node)));
+    }
+
+    /** Who could have moved in place of the pause that is step {@code number}: those in mid-work, if there are any. */
+    List<String> stalledIn(int number) {
+        Set<String> begun = steps.subList(0, number - 1).stream()
+                .map(step -> step.choice().strand())
+                .collect(Collectors.toSet());
+        List<State.Actor> able = after(number - 1).stream()
+                .filter(actor -> actor.next() != null && actor.next().kind() != Step.Kind.DELIVERY)
+                .toList();
+        List<String> midWork = lanes(able.stream().filter(actor -> begun.contains(strand(actor))));
+        return midWork.isEmpty() ? lanes(able.stream()) : midWork;
+    }
+
+    /** Whether the chain of calls that took step {@code earlier} has more to do after step {@code later}. */
+    boolean outlives(int earlier, int later) {
+        String strand = steps.get(earlier - 1).choice().strand();
+        return after(later).stream().anyMatch(actor -> strand(actor).equals(strand));
+    }
+
+    /** A reply that is ready after the step, and still unsent when the run ends. An invariant sees it all the same. */
+    Optional<Step> unsentReply(int number) {
+        Choice own = steps.get(number - 1).choice();
+        return offered(number, own)
+                .filter(next -> next.kind() == Step.Kind.REPLY)
+                .filter(reply -> offered(steps.size(), own).isPresent());
+    }
+
+    /** The step that {@code choice} would take, or strike, after step {@code number}. */
+    Optional<Step> offered(int number, Choice choice) {
+        return after(number).stream()
+                .filter(actor ->
+                        actor.name().equals(choice.actor()) && !choice.strand().isEmpty())
+                .flatMap(actor -> Stream.ofNullable(actor.next()))
+                .findFirst();
+    }
+
+    private List<State.Actor> after(int number) {
+        return (number == 0 ? start : steps.get(number - 1).state()).actors();
+    }
+
+    private static String strand(State.Actor actor) {
+        return new Choice(actor.name(), Move.STEP).strand();
+    }
+
+    private static List<String> lanes(Stream<State.Actor> actors) {
+        return actors.map(State.Actor::lane).distinct().toList();
+    }
+}
