@@ -33,6 +33,16 @@ public interface Node {
     Database sqlite(String schema);
 
     /**
+     * Adds a database with this schema on a real PostgreSQL: the one that the system property {@code txprops.postgres}
+     * names by its JDBC URL, or else a private one that txprops starts from the installed programs. It needs the driver
+     * {@code org.postgresql:postgresql}. A statement that meets a lock really waits, and goes on in a later step.
+     */
+    Database postgres(String schema);
+
+    /** As {@link #postgres(String)}, with a schema that code builds. The migration runs once, not in each run. */
+    Database postgres(Migration migration);
+
+    /**
      * Adds an actor that runs once, in the first life. It may start before or after any step of the others, and a crash
      * may come first. If an exception that a fault threw escapes, even as a cause, the actor just ends. Any other
      * exception that escapes is a counterexample, and so is an {@link AssertionError}, whatever its cause.

@@ -4,6 +4,7 @@ import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every search rests on this: the same workload and choices give the same run. */
@@ -16,7 +17,14 @@ public final class Determinism {
         List<String> again = lines(second);
         for (int i = 0; i < Math.min(once.size(), again.size()); i++) {
             if (!once.get(i).equals(again.get(i))) {
-                throw broken(i + 1, once.get(i), again.get(i));
+                Optional<String> excuse = Stream.concat(first.remarks().stream(), second.remarks().stream())
+                        .filter(remark -> remark.startsWith(Trace.MAY_NOT_REPEAT))
+                        .findFirst();
+                throw excuse.isEmpty()
+                        ? broken(i + 1, once.get(i), again.get(i))
+                        : new Inconclusive(
+                                "two runs with the same choices differ at step %d.\n  first:  %s\n  second: %s\n%s"
+                                        .formatted(i + 1, once.get(i), again.get(i), excuse.get()));
             }
         }
     }

@@ -8,12 +8,14 @@ import dev.txprops.sim.Database;
 import dev.txprops.sim.Effects;
 import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
+import dev.txprops.sim.Migration;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.Redis;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.jdbc.Backend;
 import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.jdbc.SimDatabase;
+import dev.txprops.sim.internal.jdbc.postgres.PostgresSchema;
 import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import dev.txprops.sim.internal.kv.SimKeys;
@@ -98,6 +100,16 @@ final class SimWorld implements World, Site {
     @Override
     public Database sqlite(Host node, String schema, boolean standIn) {
         return database(node, new SqliteSchema(schema, standIn));
+    }
+
+    @Override
+    public Database postgres(Host node, String schema) {
+        return database(node, PostgresSchema.of(schema));
+    }
+
+    @Override
+    public Database postgres(Host node, Migration migration) {
+        return database(node, PostgresSchema.of(migration));
     }
 
     private Database database(Host node, Backend.Recipe recipe) {

@@ -4,6 +4,7 @@ import dev.txprops.sim.Block;
 import dev.txprops.sim.Call;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.Migration;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
@@ -68,6 +69,16 @@ public final class SimNode implements Node {
     @Override
     public Database sqlite(String schema) {
         return world.sqlite(host, schema, false);
+    }
+
+    @Override
+    public Database postgres(String schema) {
+        return world.postgres(host, schema);
+    }
+
+    @Override
+    public Database postgres(Migration migration) {
+        return world.postgres(host, migration);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.node;
 
 import dev.txprops.sim.Database;
+import dev.txprops.sim.Migration;
 import dev.txprops.sim.internal.net.Network;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.serial.Requests;
@@ -13,4 +14,8 @@ public interface Site {
 
     /** A {@code standIn} takes the place of whatever database the user runs. */
     Database sqlite(Host host, String schema, boolean standIn);
+
+    Database postgres(Host host, String schema);
+
+    Database postgres(Host host, Migration migration);
 }

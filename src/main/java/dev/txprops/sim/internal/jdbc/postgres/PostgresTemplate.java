@@ -1,0 +1,143 @@
+package dev.txprops.sim.internal.jdbc.postgres;
+
+import dev.txprops.sim.Migration;
+import dev.txprops.sim.internal.jdbc.Backend;
+import dev.txprops.sim.internal.jdbc.PlainDataSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database from which those of the runs are copied. It is open to plain connections until the first run uses it,
+ * which seals it. As a {@link Migration}, it stands for whatever it holds by then.
+ */
+public final class PostgresTemplate implements Migration, AutoCloseable {
+    /** What a sealed template holds. */
+    record Content(Baseline start, Routines routines) {}
+
+    final PostgresServer server;
+
+    private final String name;
+    private final List<PostgresLink> links = new ArrayList<>();
+    private @Nullable Content content;
+    private int lent;
+    private boolean closed;
+
+    private PostgresTemplate(PostgresServer server) throws SQLException {
+        this.server = server;
+        this.name = server.create("template0");
+        try (PostgresLink owner = server.connectAsOwner(name);
+                InputStream script = Objects.requireNonNull(getClass().getResourceAsStream("virtual.sql"))) {
+            owner.call(new String(script.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Makes an empty one, on a server that it starts if need be. */
+    public static PostgresTemplate open() {
+        PostgresServer server = PostgresServer.current();
+        try {
+            return new PostgresTemplate(server);
+        } catch (SQLException failure) {
+            throw server.unusable(failure);
+        }
+    }
+
+    /** Connections that take no steps. Their clock stands at the start of a run, and their random numbers repeat. */
+    public DataSource dataSource() {
+        return new PlainDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return connect();
+            }
+        };
+    }
+
+    private synchronized Connection connect() throws SQLException {
+        if (content != null || closed) {
+            throw new SQLException("this DataSource was for the migration, which is over; use the Database of the run");
+        }
+        PostgresLink link = server.connect(name, false);
+        links.add(link);
+        link.seed("migration " + links.size());
+        link.wire.tap = new Wire.Tap() {
+            @Override
+            public String sending(String sql) {
+                return new Rewrite(sql, name).sql;
+            }
+        };
+        return link.driver;
+    }
+
+    @Override
+    public void run(DataSource database) {
+        throw new UnsupportedOperationException("a template is copied, not run");
+    }
+
+    /** Returns a copy that is the caller's until it closes it. */
+    synchronized Backend lend() {
+        try {
+            if (content == null) {
+                disconnect();
+                try (PostgresLink owner = server.connectAsOwner(name)) {
+                    owner.call("SET lock_timeout = 0");
+                    content = new Content(new Baseline(owner), Routines.of(owner));
+                }
+            }
+            PostgresDatabase spare = server.takeSpare(this);
+            PostgresDatabase database = spare != null ? spare : new PostgresDatabase(this, content);
+            lent++;
+            return database;
+        } catch (SQLException failure) {
+            throw server.unusable(failure);
+        }
+    }
+
+    /** Makes a new database with this content, and returns its name. */
+    String copy() throws SQLException {
+        return server.create(name);
+    }
+
+    synchronized void giveBack(PostgresDatabase database) throws SQLException {
+        lent--;
+        server.keepSpare(database);
+        dropIfUnused();
+    }
+
+    /** Drops the template and its copies, once the last of them is back. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        try {
+            disconnect();
+            dropIfUnused();
+        } catch (SQLException failure) {
+            throw server.unusable(failure);
+        }
+    }
+
+    private void dropIfUnused() throws SQLException {
+        if (closed && lent == 0) {
+            for (PostgresDatabase spare = server.takeSpare(this); spare != null; spare = server.takeSpare(this)) {
+                spare.drop();
+            }
+            server.drop(name);
+        }
+    }
+
+    private void disconnect() throws SQLException {
+        for (PostgresLink link : links) {
+            link.close();
+        }
+        links.clear();
+    }
+}
