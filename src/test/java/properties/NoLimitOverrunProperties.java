@@ -176,4 +176,10 @@ class NoLimitOverrunProperties {
     void anUnansweredExecMustNotBeRepeated(@ForAll @RunOf("watch/blind-resend") Run run) {
         run.check(COUNTER_EQUALS_TOLD);
     }
+
+    @Property
+    @Falsified(invariant = NO_LIMIT_OVERRUN, steps = 11, faults = 1)
+    void aLeaseMustNotRestOnTwoClocks(@ForAll @RunOf("watch/skewed-lease") Run run) {
+        run.check(NO_LIMIT_OVERRUN);
+    }
 }

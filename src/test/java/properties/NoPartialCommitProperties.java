@@ -3,6 +3,7 @@ package properties;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.CLIENT_TOLD_THE_TRUTH;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.COMMIT_ONLY_AFTER_ALL_YES;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT;
+import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NO_LONG_LOCK;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NO_PARTIAL_COMMIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -86,14 +87,14 @@ class NoPartialCommitProperties {
         String schema = DurableParticipant.SCHEMA + "CREATE TABLE loans (id TEXT);";
         Node catalog = world.node("catalog");
         Node membership = world.node("membership");
-        Database books = catalog.database(schema);
-        Database members = membership.database(schema);
+        Database books = catalog.sqlite(schema);
+        Database members = membership.sqlite(schema);
         List<Participant> services = List.of(
                 catalog.serve(Participant.class, () -> participant.apply(books, LEND)),
                 membership.serve(Participant.class, () -> participant.apply(members, LEND)));
 
         Node desk = world.node("desk");
-        Coordinator coordinator = new Coordinator(desk.database(Coordinator.SCHEMA), services, world.clock());
+        Coordinator coordinator = new Coordinator(desk.sqlite(Coordinator.SCHEMA), services, world.clock());
         desk.onRestart("recovery", coordinator::recover);
         for (Loan loan : loans) {
             desk.actor("clerk", () -> coordinator.run(world.ids().next(), List.of(loan.book(), loan.member())));
@@ -107,7 +108,8 @@ class NoPartialCommitProperties {
     }
 
     // The rest run the catalogue's scenarios: 1-3 loans at once over 2-4 services, any of which may vote no, with
-    // duplicates, late deliveries and pauses too. Loans has their generator, and TwoPhaseInvariants each invariant.
+    // duplicates, late deliveries, pauses, outages and partitions too. Loans has their generator, and
+    // TwoPhaseInvariants each invariant.
 
     /** No service has the loan while another has finished without it, and in the end all have it or none. */
     @Property
@@ -131,6 +133,12 @@ class NoPartialCommitProperties {
     @Property
     void everyDoubtIsResolved(@ForAll @RunOf("two-phase/durable") Run run) {
         run.check(NOTHING_STAYS_IN_DOUBT);
+    }
+
+    /** All four still hold when the votes are asked for at once, from a pool of threads. */
+    @Property(tries = 500)
+    void theVotesMayBeCollectedInParallel(@ForAll @RunOf("two-phase/parallel") Run run) {
+        run.check();
     }
 
     @Property
@@ -173,5 +181,18 @@ class NoPartialCommitProperties {
     @Falsified(invariant = NO_PARTIAL_COMMIT, steps = 45)
     void aRetryNeedsANewId(@ForAll @RunOf("two-phase/reused-id") Run run) {
         run.check(NO_PARTIAL_COMMIT);
+    }
+
+    @Property
+    @Falsified(invariant = NOTHING_STAYS_IN_DOUBT, faults = 1)
+    void theDecisionMustBeRepeatedWithoutLimit(@ForAll @RunOf("two-phase/gives-up") Run run) {
+        run.check(NOTHING_STAYS_IN_DOUBT);
+    }
+
+    /** Nothing is broken here. This is the price of the correct protocol. */
+    @Property
+    @Falsified(invariant = NO_LONG_LOCK, steps = 9, faults = 1)
+    void itBlocksWhileTheCoordinatorIsDown(@ForAll @RunOf("two-phase/blocking") Run run) {
+        run.check(NO_LONG_LOCK);
     }
 }

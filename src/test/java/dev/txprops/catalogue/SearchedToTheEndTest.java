@@ -17,7 +17,7 @@ class SearchedToTheEndTest {
             delimiter = '|',
             value = {
                 "two-phase/durable | loan-1 needs book-1, member-1",
-                "saga/orchestrated | steps [reserve, charge, count, notify]; loan-1 of book 1",
+                "saga/orchestrated | notify at mailer (cannot be undone); loan-1 of book 1",
                 "watch/optimistic  | client-1 borrows at branch-1; client-2 borrows at branch-1; client-3 borrows at branch-1"
             })
     void holdsInEveryRun(String name, String workload) {

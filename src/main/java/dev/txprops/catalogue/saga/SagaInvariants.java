@@ -1,6 +1,6 @@
 package dev.txprops.catalogue.saga;
 
-import static dev.txprops.catalogue.lending.Claims.require;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.lending.LendingStep;
 import dev.txprops.catalogue.saga.Services.Service;
@@ -52,13 +52,19 @@ public final class SagaInvariants {
         for (Service service : services.all()) {
             String message = service.mail().get().get(id);
             if (message != null) {
-                require(
-                        !isAborted(),
-                        "%s is aborted, but %s has sent \"%s\"\n%s",
-                        id,
-                        service.node().name(),
-                        message,
-                        this);
+                String sent = "but %s has already sent \"%s\"\n%s";
+                String sender = service.node().name();
+                for (Service other : services.all()) {
+                    require(
+                            !other.entries(id).contains("refused"),
+                            "%s refused %s, so it must abort, " + sent,
+                            other.node().name(),
+                            id,
+                            sender,
+                            message,
+                            this);
+                }
+                require(!isAborted(), "%s is aborted, " + sent, id, sender, message, this);
             }
         }
     }
@@ -117,11 +123,9 @@ public final class SagaInvariants {
     }
 
     private boolean isAborted() {
-        return services.told(id, false) || anywhere("refused") || anywhere("undone");
-    }
-
-    private boolean anywhere(String entry) {
-        return services.all().stream().anyMatch(service -> service.entries(id).contains(entry));
+        return services.told(id, false)
+                || services.all().stream()
+                        .anyMatch(service -> service.entries(id).contains("undone"));
     }
 
     /** The saga's entries in every ledger. */

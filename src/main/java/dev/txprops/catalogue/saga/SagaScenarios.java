@@ -12,6 +12,8 @@ import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Fault.OUTAGE;
+import static dev.txprops.sim.Fault.PARTITION;
 import static dev.txprops.sim.Fault.PAUSE;
 
 import dev.txprops.catalogue.lending.LendingStep;
@@ -38,14 +40,14 @@ public final class SagaScenarios {
         return List.of(
                 orchestrated("orchestrated", Orchestrator::new, IdempotentStep::new)
                         .withSummary("one orchestrator with a durable log; idempotent steps")
-                        .withFaults(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE)
+                        .withFaults(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE, OUTAGE, PARTITION)
                         .withSmallWorkloads(List.of(oneLoan(Sagas.LENDING, 0), oneLoan(Sagas.LENDING, 4))),
                 scenario(
                                 "choreographed",
                                 Sagas.safelyOrdered(),
                                 (world, sagas) -> new Services(world, sagas).choreographed(Choreographed::new))
                         .withSummary("neighbours publish through a transactional outbox")
-                        .withFaults(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE)
+                        .withFaults(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE, OUTAGE, PARTITION)
                         .withSmallWorkloads(
                                 List.of(oneLoan(List.of(CHARGE, NOTIFY), 0), oneLoan(List.of(CHARGE, NOTIFY), 2))),
                 scenario("notify-early", Sagas.notifyingEarly(), SagaScenarios::correctlyOrchestrated)

@@ -6,6 +6,7 @@ import static dev.txprops.catalogue.lending.LendingStep.NOTIFY;
 import static dev.txprops.catalogue.lending.LendingStep.RESERVE;
 
 import dev.txprops.catalogue.lending.LendingStep;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -87,9 +88,20 @@ public record Sagas(List<LendingStep> steps, List<Loan> loans) {
 
     @Override
     public String toString() {
+        String flow = steps.stream()
+                .map(step -> step + " at " + step.service() + (step.irreversible() ? " (cannot be undone)" : ""))
+                .collect(Collectors.joining(", then "));
         return ids().stream()
-                .map(id -> id + " of book " + loan(id).book
-                        + (loan(id).refusedAt == 0 ? "" : ", refused at step " + loan(id).refusedAt))
-                .collect(Collectors.joining("; ", "steps " + steps + "; ", ""));
+                .map(id -> id + " of book " + loan(id).book + refusal(loan(id).refusedAt))
+                .collect(Collectors.joining("; ", flow + "; ", ""));
+    }
+
+    private String refusal(int place) {
+        if (place < 1 || place > steps.size()) {
+            return "";
+        }
+        // A service that comes again has a number, as its node does.
+        int nth = Collections.frequency(steps.subList(0, place), steps.get(place - 1));
+        return ", which " + steps.get(place - 1).service() + (nth > 1 ? "-" + nth : "") + " refuses";
     }
 }

@@ -93,7 +93,7 @@ public final class Services {
         for (LendingStep step : sagas.steps()) {
             int number = services.size() + 1;
             Node node = world.node(step.service()).withTimeout(TIMEOUT);
-            Database database = node.database(LedgerAction.SCHEMA + IdempotentStep.SCHEMA + Choreographed.SCHEMA);
+            Database database = node.sqlite(LedgerAction.SCHEMA + IdempotentStep.SCHEMA + Choreographed.SCHEMA);
             Effects mail = step.irreversible() ? world.effects("outside world") : null;
             actions.add(newAction.build(
                     step,
@@ -116,7 +116,7 @@ public final class Services {
                     service.step.irreversible()));
         }
         Node node = world.node("orchestrator");
-        Database log = node.database(Orchestrator.SCHEMA);
+        Database log = node.sqlite(Orchestrator.SCHEMA);
         Supplier<Orchestrator> running = node.memory(() -> newOrchestrator.build(log, flow, world.clock()));
         node.onRestart("recovery", () -> running.get().recover());
         for (String id : sagas.ids()) {

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -30,6 +31,19 @@ public final class Library {
     public interface CoordinatorFactory {
         /** Builds one. */
         Coordinator build(DataSource log, List<Participant> participants, Clock clock);
+    }
+
+    /**
+     * Where the nodes keep their data.
+     *
+     * @param log adds the coordinator's database
+     * @param service adds a participant's, in which invariants read {@code votes} and {@code loans}
+     */
+    public record Stores(Function<Node, Database> log, Function<Node, Database> service) {
+        /** A SQLite file for each node. */
+        public static final Stores SQLITE = new Stores(
+                node -> node.sqlite(Coordinator.SCHEMA),
+                node -> node.sqlite(DurableParticipant.SCHEMA + Holdings.SCHEMA));
     }
 
     /**
@@ -89,11 +103,22 @@ public final class Library {
             Loans loans,
             CoordinatorFactory newCoordinator,
             BiFunction<DataSource, Part, Participant> newParticipant) {
+        this(world, loans, world.node("coordinator"), Stores.SQLITE, newCoordinator, newParticipant);
+    }
+
+    /** The same, on other stores, or for a coordinator that needs something of its node. */
+    public Library(
+            World world,
+            Loans loans,
+            Node coordinator,
+            Stores stores,
+            CoordinatorFactory newCoordinator,
+            BiFunction<DataSource, Part, Participant> newParticipant) {
+        this.coordinator = coordinator;
         this.world = world;
         this.loans = loans;
         told = world.history("the clerk is told");
-        coordinator = world.node("coordinator");
-        log = coordinator.database(Coordinator.SCHEMA);
+        log = stores.log.apply(coordinator);
         Supplier<Coordinator> running =
                 coordinator.memory(() -> newCoordinator.build(log, participants, world.clock()));
         transactions = coordinator.serve(Transactions.class, running);
@@ -103,12 +128,12 @@ public final class Library {
             running.get().recover();
             recovered |= interrupted;
         });
-        Loans.SERVICES.subList(0, loans.services()).forEach(name -> addService(name, newParticipant));
+        Loans.SERVICES.subList(0, loans.services()).forEach(name -> addService(name, stores, newParticipant));
     }
 
-    private void addService(String name, BiFunction<DataSource, Part, Participant> newParticipant) {
+    private void addService(String name, Stores stores, BiFunction<DataSource, Part, Participant> newParticipant) {
         Node node = world.node(name).withTimeout(TIMEOUT);
-        Service service = new Service(node, node.database(DurableParticipant.SCHEMA + Holdings.SCHEMA));
+        Service service = new Service(node, stores.service.apply(node));
         Supplier<Participant> running =
                 node.memory(() -> newParticipant.apply(service.database, new Holdings(Loans::capacity)));
         node.onRestart("recovery", () -> {

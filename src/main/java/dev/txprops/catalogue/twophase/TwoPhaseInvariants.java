@@ -1,14 +1,18 @@
 package dev.txprops.catalogue.twophase;
 
-import static dev.txprops.catalogue.lending.Claims.require;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.twophase.Library.Answer;
 import dev.txprops.catalogue.twophase.Library.Service;
 import dev.txprops.protocol.twophase.Decision;
 import dev.txprops.sim.Call;
 import dev.txprops.sim.World;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** What must be true of each loan, judged by the stores and the recorded calls and never by the coordinator's log. */
@@ -24,6 +28,11 @@ public final class TwoPhaseInvariants {
 
     /** In the end no yes vote still locks an item. */
     public static final String NOTHING_STAYS_IN_DOUBT = "nothing stays in doubt";
+
+    /** No yes vote locks its item for a whole minute. Two-phase commit cannot promise this, so {@link #addTo} leaves it out. */
+    public static final String NO_LONG_LOCK = "no item is locked for long";
+
+    private static final Duration MINUTE = Duration.ofMinutes(1);
 
     private final Library library;
     private final String id;
@@ -46,13 +55,34 @@ public final class TwoPhaseInvariants {
         }
     }
 
+    /** Adds {@link #NO_LONG_LOCK}, and a stopwatch, as time passes only while someone waits for it. */
+    static void addNoLongLockTo(World world, Library library) {
+        world.actor("stopwatch", () -> world.clock().sleep(MINUTE));
+        for (Service service : library.services()) {
+            Map<String, Instant> lockedAt = new HashMap<>();
+            world.always(NO_LONG_LOCK, () -> {
+                Instant now = world.wallClock().instant();
+                for (String id : service.inDoubt()) {
+                    require(
+                            now.isBefore(
+                                    lockedAt.computeIfAbsent(id, unused -> now).plus(MINUTE)),
+                            "%s has locked its item at %s for a minute, and still has no decision",
+                            id,
+                            service.node().name());
+                }
+            });
+        }
+    }
+
     private void isNotSplit() {
         List<String> committed = committed();
         for (Service service : committed.isEmpty() ? List.<Service>of() : library.services()) {
             List<Call> calls = service.calls(id);
             if (!service.loans().contains(id) && !calls.isEmpty()) {
                 Call last = calls.get(calls.size() - 1);
-                String deed = last.method().equals("prepare") ? "voted no" : "acknowledged " + last.method();
+                String deed = last.method().equals("prepare")
+                        ? "voted no (prepare returned false)"
+                        : "acknowledged " + last.method();
                 require(
                         isYes(last),
                         "%s is committed at %s, but %s %s and does not have it",

@@ -1,12 +1,15 @@
 package dev.txprops.catalogue.twophase;
 
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT;
+import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NO_LONG_LOCK;
 import static dev.txprops.catalogue.twophase.TwoPhaseInvariants.NO_PARTIAL_COMMIT;
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Fault.OUTAGE;
+import static dev.txprops.sim.Fault.PARTITION;
 import static dev.txprops.sim.Fault.PAUSE;
 
 import dev.txprops.catalogue.twophase.Library.CoordinatorFactory;
@@ -14,10 +17,14 @@ import dev.txprops.catalogue.twophase.Loans.Loan;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.protocol.twophase.Coordinator;
 import dev.txprops.protocol.twophase.DurableParticipant;
+import dev.txprops.protocol.twophase.ParallelCoordinator;
 import dev.txprops.protocol.twophase.Part;
 import dev.txprops.protocol.twophase.Participant;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
 import java.util.function.BiFunction;
 import javax.sql.DataSource;
 
@@ -26,14 +33,22 @@ public final class TwoPhaseScenarios {
     private static final Loans GRANTED = new Loans(2, List.of(new Loan(1, 1, 0)));
     private static final Loans REFUSED = new Loans(2, List.of(new Loan(1, 1, 2)));
 
+    private static final Fault[] ALL_FAULTS = {
+        CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE, OUTAGE, PARTITION
+    };
+
     private TwoPhaseScenarios() {}
 
-    /** Returns the correct scenario, then the broken ones. */
+    /** Returns the two correct scenarios, then the broken ones. */
     public static List<Scenario<Loans>> all() {
         return List.of(
                 scenario("durable", Coordinator::new, DurableParticipant::new)
                         .withSummary("durable votes, a logged decision, recovery on both sides")
-                        .withFaults(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE)
+                        .withFaults(ALL_FAULTS)
+                        .withSmallWorkloads(List.of(GRANTED, REFUSED)),
+                scenario("parallel", TwoPhaseScenarios::withParallelVotes)
+                        .withSummary("asks for all the votes at once, through an executor")
+                        .withFaults(ALL_FAULTS)
                         .withSmallWorkloads(List.of(GRANTED, REFUSED)),
                 scenario("sequential", Coordinator::new, CommitAtOnce::new)
                         .withSummary("each service commits at once")
@@ -87,7 +102,20 @@ public final class TwoPhaseScenarios {
                         .breaking(NO_PARTIAL_COMMIT)
                         .withLesson(
                                 "An abort from the first attempt arrived in the second, and nothing told them apart.",
-                                "Give every attempt an id of its own, and keep the records of the old one."));
+                                "Give every attempt an id of its own, and keep the records of the old one."),
+                scenario("gives-up", GivesUp::new, DurableParticipant::new)
+                        .withSummary("round two stops after ten attempts")
+                        .withFaults(PARTITION)
+                        .breaking(NOTHING_STAYS_IN_DOUBT)
+                        .withLesson(
+                                "A partition can outlast any number of attempts, and then nobody tells the service again.",
+                                "Keep the transaction unfinished in the log, and repeat until everyone acknowledges."),
+                scenario("blocking", TwoPhaseScenarios::withADeadline)
+                        .withSummary("the correct protocol, held to a promise that it cannot keep")
+                        .breaking(NO_LONG_LOCK)
+                        .withLesson(
+                                "A yes voter may not decide alone, so its item stays locked while the coordinator is down.",
+                                "There is none within two-phase commit. Replicate the coordinator, or use a saga."));
     }
 
     /** Returns {@code two-phase/name}: the family's workloads and invariants around these two sides. */
@@ -103,6 +131,21 @@ public final class TwoPhaseScenarios {
                     TwoPhaseInvariants.addGoalsTo(world, library);
                 })
                 .withSmallWorkloads(List.of(GRANTED));
+    }
+
+    private static Library withParallelVotes(World world, Loans loans) {
+        Node node = world.node("coordinator");
+        ExecutorService pool = node.executor("voting", loans.services());
+        CoordinatorFactory parallel =
+                (log, participants, clock) -> new ParallelCoordinator(log, participants, clock, pool);
+        return new Library(world, loans, node, Library.Stores.SQLITE, parallel, DurableParticipant::new).withClerks();
+    }
+
+    private static Library withADeadline(World world, Loans loans) {
+        Library library = new Library(world, loans, Coordinator::new, DurableParticipant::new).withClerks();
+        library.coordinator.withFaults(OUTAGE);
+        TwoPhaseInvariants.addNoLongLockTo(world, library);
+        return library;
     }
 
     private static Library withTimeoutAbort(World world, Loans loans) {

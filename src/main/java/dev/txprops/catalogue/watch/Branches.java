@@ -11,6 +11,7 @@ import dev.txprops.sim.World;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * The wiring of a {@link Shift}: one key-value server, and a node for each client.
@@ -31,12 +32,19 @@ public record Branches(Shift shift, Keys redis, List<Client> clients) {
 
     /** Builds the world, without invariants. {@code borrower} makes a client from the server and the limit. */
     public static Branches wire(World world, Shift shift, BiFunction<KeyValueStore, Integer, Borrower> borrower) {
+        return wireEach(world, shift, node -> borrower);
+    }
+
+    /** As {@link #wire}, for a client that needs something of its node. */
+    static Branches wireEach(
+            World world, Shift shift, Function<Node, BiFunction<KeyValueStore, Integer, Borrower>> borrowerOn) {
         Keys redis = world.keys("redis");
         List<Client> clients = new ArrayList<>();
         for (List<Job> jobs : shift.clients()) {
             Node node = world.node("client-" + (clients.size() + 1));
             History<Outcome> told = world.history(node.name() + " is told");
             clients.add(new Client(node, jobs, told));
+            BiFunction<KeyValueStore, Integer, Borrower> borrower = borrowerOn.apply(node);
             node.actor(node.name(), () -> {
                 Borrower desk = borrower.apply(redis, shift.limit());
                 jobs.forEach(job -> told.add(job.borrow() ? desk.borrow(job.key()) : desk.giveBack(job.key())));

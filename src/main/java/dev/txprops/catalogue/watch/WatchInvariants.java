@@ -1,6 +1,6 @@
 package dev.txprops.catalogue.watch;
 
-import static dev.txprops.catalogue.lending.Claims.require;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.watch.Branches.Client;
 import dev.txprops.catalogue.watch.Shift.Job;
@@ -8,6 +8,7 @@ import dev.txprops.protocol.watch.Outcome;
 import dev.txprops.sim.World;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** What must be true of the counters. */
@@ -28,19 +29,24 @@ public final class WatchInvariants {
 
     /** Adds the four invariants. */
     public static void addTo(World world, Branches branches) {
-        int limit = branches.shift().limit();
-        for (String key : branches.shift().keys()) {
+        addTo(world, branches.shift(), branches.clients(), branches.redis()::count);
+    }
+
+    /** Adds them for counters in any store. {@code counters} reads one, by its key, for an invariant. */
+    public static void addTo(World world, Shift shift, List<Client> clients, ToLongFunction<String> counters) {
+        int limit = shift.limit();
+        for (String key : shift.keys()) {
             world.always(NO_LIMIT_OVERRUN, () -> {
-                long count = branches.redis().count(key);
+                long count = counters.applyAsLong(key);
                 require(count <= limit, "%s is at %s, and its limit is %s", key, count, limit);
             });
             world.always(NO_COUNTER_BELOW_ZERO, () -> {
-                long count = branches.redis().count(key);
+                long count = counters.applyAsLong(key);
                 require(count >= 0, "%s is at %s", key, count);
             });
-            world.always(COUNTER_EQUALS_TOLD, () -> counterEqualsTold(branches, key));
+            world.always(COUNTER_EQUALS_TOLD, () -> counterEqualsTold(clients, key, counters.applyAsLong(key)));
         }
-        for (Client client : branches.clients()) {
+        for (Client client : clients) {
             world.eventually(EVERY_JOB_ENDS, () -> {
                 int ended = client.told().entries().size();
                 require(
@@ -53,10 +59,10 @@ public final class WatchInvariants {
         }
     }
 
-    private static void counterEqualsTold(Branches branches, String key) {
+    private static void counterEqualsTold(List<Client> clients, String key, long count) {
         long least = 0;
         long most = 0;
-        for (Client client : branches.clients()) {
+        for (Client client : clients) {
             List<Outcome> told = client.told().entries();
             for (int i = 0; i <= told.size() && i < client.jobs().size(); i++) {
                 Job job = client.jobs().get(i);
@@ -66,7 +72,6 @@ public final class WatchInvariants {
                 most += outcome == Outcome.DONE ? change : Math.max(change, 0);
             }
         }
-        long count = branches.redis().count(key);
         require(count >= least, "%s is at %s, but what clients were told adds up to at least %s", key, count, least);
         require(count <= most, "%s is at %s, but what clients were told adds up to at most %s", key, count, most);
     }

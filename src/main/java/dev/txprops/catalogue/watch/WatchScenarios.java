@@ -2,8 +2,11 @@ package dev.txprops.catalogue.watch;
 
 import static dev.txprops.catalogue.watch.WatchInvariants.COUNTER_EQUALS_TOLD;
 import static dev.txprops.catalogue.watch.WatchInvariants.NO_LIMIT_OVERRUN;
+import static dev.txprops.sim.Fault.CLOCK_SKEW;
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.LOST_CONNECTION;
+import static dev.txprops.sim.Fault.OUTAGE;
+import static dev.txprops.sim.Fault.PARTITION;
 import static dev.txprops.sim.Fault.PAUSE;
 
 import dev.txprops.catalogue.watch.Shift.Job;
@@ -35,13 +38,13 @@ public final class WatchScenarios {
         return List.of(
                 scenario("optimistic", WatchScenarios::witnessed)
                         .withSummary("WATCH, GET, MULTI/EXEC, and again on a conflict")
-                        .withFaults(CRASH, LOST_CONNECTION),
+                        .withFaults(CRASH, LOST_CONNECTION, OUTAGE, PARTITION),
                 scenario(
                                 "lock",
                                 world ->
                                         (store, limit) -> new LockingBorrower(store, limit, world.clock(), world.ids()))
                         .withSummary("a leased lock with a token, which the write checks")
-                        .withFaults(CRASH, LOST_CONNECTION, PAUSE),
+                        .withFaults(CRASH, LOST_CONNECTION, PAUSE, OUTAGE, PARTITION),
                 scenario("blind-increment", world -> BlindIncrement::new)
                         .withSummary("INCR with no check")
                         .withSmallWorkloads(List.of(new Shift(1, List.of(List.of(BORROW, BORROW), List.of(BORROW)))))
@@ -90,14 +93,30 @@ public final class WatchScenarios {
                         .breaking(COUNTER_EQUALS_TOLD)
                         .withLesson(
                                 "An unanswered EXEC may have run. The repeat takes its own write for someone else's.",
-                                "Report the outcome as unknown, or give each job an id that the write records."));
+                                "Report the outcome as unknown, or give each job an id that the write records."),
+                wired("skewed-lease", WatchScenarios::withOwnClocks)
+                        .withSummary("each client judges the lock's deadline by its own clock")
+                        .withFaults(CLOCK_SKEW)
+                        .breaking(NO_LIMIT_OVERRUN)
+                        .withLesson(
+                                "Two clocks disagreed, so a lease that one client still held looked expired to the other.",
+                                "Let the store expire the lock by its own clock, and check a token with the write."));
     }
 
     /** Returns {@code watch/name}: the family's workloads and invariants around the client that {@code borrower} makes. */
     public static Scenario<Shift> scenario(
             String name, Function<World, BiFunction<KeyValueStore, Integer, Borrower>> borrower) {
+        return wired(name, (world, shift) -> Branches.wire(world, shift, borrower.apply(world)));
+    }
+
+    private static Branches withOwnClocks(World world, Shift shift) {
+        return Branches.wireEach(
+                world, shift, node -> (store, limit) -> new SkewedLease(store, limit, world.clock(), node.wallClock()));
+    }
+
+    private static Scenario<Shift> wired(String name, BiFunction<World, Shift, Branches> wiring) {
         return Scenario.of("watch/" + name, Shift.class, Shift.arbitrary(), (world, shift) -> {
-                    Branches branches = Branches.wire(world, shift, borrower.apply(world));
+                    Branches branches = wiring.apply(world, shift);
                     WatchInvariants.addTo(world, branches);
                     WatchInvariants.addGoalsTo(world, branches);
                 })

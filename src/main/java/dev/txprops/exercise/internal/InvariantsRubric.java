@@ -1,6 +1,6 @@
 package dev.txprops.exercise.internal;
 
-import static dev.txprops.catalogue.lending.Claims.require;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.exercise.Exercise;
 import dev.txprops.jqwik.Scenario;

@@ -1,11 +1,11 @@
 package dev.txprops.exercise.internal;
 
-import static dev.txprops.catalogue.lending.Claims.require;
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.exercise.TryConfirmCancel;
 import dev.txprops.exercise.TryConfirmCancel.Branch;
@@ -172,7 +172,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
         List<Branch> branches = new ArrayList<>();
         for (int copies : demand.copies) {
             Node node = world.node("branch-" + (shelves.size() + 1));
-            Shelf shelf = new Shelf(node.name(), copies, node.database(BRANCH.formatted(copies)));
+            Shelf shelf = new Shelf(node.name(), copies, node.sqlite(BRANCH.formatted(copies)));
             Sql sql = Sql.on(shelf.database());
             // With every branch dropping its loans, all or nothing would still hold.
             Sabotage here = sabotage == Sabotage.DROPS_LOANS && shelves.isEmpty() ? Sabotage.NONE : sabotage;
@@ -180,7 +180,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
             shelves.add(shelf);
         }
         Node node = world.node("desk");
-        Sql log = Sql.on(node.database(NOTES));
+        Sql log = Sql.on(node.sqlite(NOTES));
         Supplier<Desk> desk = node.memory(() -> answer.desk(log, List.copyOf(branches), world.clock()));
         node.onRestart("recovery", () -> desk.get().recover());
         Town town = new Town(

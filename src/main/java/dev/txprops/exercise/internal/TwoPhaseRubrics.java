@@ -1,11 +1,11 @@
 package dev.txprops.exercise.internal;
 
-import static dev.txprops.catalogue.lending.Claims.require;
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.twophase.CommitAtOnce;
 import dev.txprops.catalogue.twophase.Library;

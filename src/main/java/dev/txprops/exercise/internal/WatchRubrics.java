@@ -1,7 +1,7 @@
 package dev.txprops.exercise.internal;
 
-import static dev.txprops.catalogue.lending.Claims.require;
 import static dev.txprops.sim.Fault.LOST_CONNECTION;
+import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.catalogue.watch.Shift;

@@ -32,6 +32,11 @@ public class Coordinator implements Transactions {
         if (log.update("INSERT OR IGNORE INTO log VALUES (?, 'UNDECIDED', 0)", id) == 0) {
             return decision(id);
         }
+        return vote(id, items);
+    }
+
+    /** Round one, which ends by handing its proposal to {@link #finish}. */
+    protected Decision vote(String id, List<String> items) {
         for (int asked = 0; asked < participants.size(); asked++) {
             try {
                 if (!participants.get(asked).prepare(id, items.get(asked))) {

@@ -1,6 +1,6 @@
 package dev.txprops.exercise.internal;
 
-import static dev.txprops.catalogue.lending.Claims.require;
+import static dev.txprops.sim.Invariant.require;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.catalogue.watch.Branches;
