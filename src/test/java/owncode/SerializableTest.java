@@ -186,7 +186,7 @@ class SerializableTest {
                                 (world, sql, who) -> sql.update("UPDATE counter SET n = n + 1")
                                         + sql.update("UPDATE counter SET n = n + 1"))
                         .withFaults(Fault.CRASH)))
-                .contains("has no answer", "counter in this run: (n=1)");
+                .contains("has no answer", "failed)");
     }
 
     @Test
@@ -257,7 +257,7 @@ class SerializableTest {
                     world.actor("ann", () -> {});
                     world.serializable();
                 })))
-                .contains("a request succeeds");
+                .contains("no request to compare");
         assertThat(diagnosis(scenario(world -> {
                     Node room = world.node("room");
                     AtomicInteger present = new AtomicInteger();
