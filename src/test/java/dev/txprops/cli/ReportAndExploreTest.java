@@ -30,12 +30,12 @@ class ReportAndExploreTest {
 
     @Test
     void replayFoldsATransactionUnlessAskedForEveryStep() {
-        assertThat(CliCall.with("replay", "reports/two-phase-timeout-abort.json")
-                        .out())
+        String file = "src/test/resources/counterexamples/0.1.0/two-phase-timeout-abort.json";
+
+        assertThat(CliCall.with("replay", file).out())
                 .contains("4-7", "votes: loan-1 = ")
                 .doesNotContain("INSERT");
-        assertThat(CliCall.with("replay", "reports/two-phase-timeout-abort.json", "--full")
-                        .out())
+        assertThat(CliCall.with("replay", file, "--full").out())
                 .contains("BEGIN; INSERT")
                 .doesNotContain("votes: loan-1 = ");
     }

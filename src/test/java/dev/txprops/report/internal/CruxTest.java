@@ -21,7 +21,7 @@ class CruxTest {
         "saga/double-refund, LedgerAction.enter, LedgerAction.enter, invariant reads"
     })
     void theMarksFallOnTheStepsThatTheLessonSpeaksOf(String scenario, String first, String second, String reason) {
-        Crux crux = cruxOf(Findings.committed(scenario));
+        Crux crux = cruxOf(Findings.released(scenario));
 
         assertThat(crux.marks()).extracting(Crux.Mark::method).containsExactly(first, second);
         assertThat(crux.reason()).contains(reason);
@@ -40,6 +40,27 @@ class CruxTest {
                 .extracting(Crux.Mark::method)
                 .containsExactly("CruxTest.read", "CruxTest.write");
         assertThat(Story.of(finding)).containsPattern("step \\d, in CruxTest.read \\(CruxTest.java:\\d+\\)");
+    }
+
+    @Test
+    void aHelperThatRunsEveryStatementGivesWayToItsCaller() {
+        Finding finding = Findings.found(Scenario.of("test/helper", world -> {
+            Database bank = world.node("bank").database("CREATE TABLE till (cash INT);");
+            world.actor("ann", () -> reopen(bank));
+            world.always(
+                    "the till is empty", () -> bank.rows("SELECT * FROM till").isEmpty());
+        }));
+
+        assertThat(cruxOf(finding).marks()).extracting(Crux.Mark::method).containsExactly("CruxTest.reopen");
+    }
+
+    private static void reopen(Database bank) {
+        run(bank, "DELETE FROM till");
+        run(bank, "INSERT INTO till VALUES (5)");
+    }
+
+    private static void run(Database bank, String statement) {
+        Sql.on(bank).update(statement);
     }
 
     private static int read(Database bank) {

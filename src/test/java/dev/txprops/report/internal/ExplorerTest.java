@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplorerTest {
-    private static final Finding RACE = Findings.committed("watch/check-then-act");
+    private static final Finding RACE = Findings.released("watch/check-then-act");
 
     @TempDir
     Path folder;
@@ -52,7 +52,7 @@ class ExplorerTest {
 
     @Test
     void aFaultCanBeChosen() throws IOException {
-        Finding finding = Findings.committed("watch/silent-reconnect");
+        Finding finding = Findings.released("watch/silent-reconnect");
         Matcher offer = Pattern.compile("(\\d+)  LOST CONNECTION: ").matcher(lastAnswer(finding, "go 0"));
 
         assertThat(offer.find()).isTrue();
@@ -61,7 +61,7 @@ class ExplorerTest {
 
     @Test
     void oneCommandUndoesAFaultAndKeepsTheOthers() throws IOException {
-        Finding late = Findings.committed("saga/late-action");
+        Finding late = Findings.released("saga/late-action");
 
         assertThat(lastAnswer(late, "undo")).contains("step 2 is undone", "holds in this run", "Step 2 of");
         assertThat(lastAnswer(late, "undo 4", "full")).contains("LATE DELIVERY").doesNotContain("LOST REQUEST");
@@ -69,7 +69,7 @@ class ExplorerTest {
 
     @Test
     void aChoiceReadsAsItsStepWill() throws IOException {
-        Finding late = Findings.committed("saga/late-action");
+        Finding late = Findings.released("saga/late-action");
 
         assertThat(lastAnswer(late, "go 1")).contains("LATE DELIVERY: clerk-1: call fees.apply('loan-1')");
         assertThat(lastAnswer(late, "go 8")).contains("fees: reply to clerk-1: done");

@@ -33,9 +33,9 @@ public final class Findings {
 
     private Findings() {}
 
-    /** The gallery's counterexample of that scenario. */
-    public static Finding committed(String name) {
-        return replayed(Reports.GALLERY.resolve(CounterexampleFile.stem(name) + ".json"));
+    /** That scenario's counterexample in the first release, which no change to the search can alter. */
+    public static Finding released(String name) {
+        return replayed(VERSION_1.resolveSibling("0.1.0").resolve(CounterexampleFile.stem(name) + ".json"));
     }
 
     public static Finding replayed(Path file) {

@@ -18,7 +18,7 @@ class PageTest {
 
     @Test
     void aSavedPageNamesTheLineAndTheGalleryDoesNot() throws IOException {
-        Finding finding = Findings.committed("watch/check-then-act");
+        Finding finding = Findings.released("watch/check-then-act");
         Path file = Reports.save(folder, finding);
 
         assertThat(Reports.saved(file))
@@ -33,7 +33,7 @@ class PageTest {
 
     @Test
     void itSaysWhatBrokeHowSmallItIsAndHowToFixIt() {
-        Finding finding = Findings.committed("watch/check-then-act");
+        Finding finding = Findings.released("watch/check-then-act");
 
         assertThat(Page.forGallery(finding))
                 .contains("branch-1 is at 2, and its limit is 1", "Proved shortest", finding.lesson(), finding.fix())
@@ -43,7 +43,7 @@ class PageTest {
 
     @Test
     void aLateCallWaitsInFlightUntilItArrives() {
-        Trace trace = Findings.committed("saga/late-action").trace();
+        Trace trace = Findings.released("saga/late-action").trace();
         Diagram diagram = new Diagram(trace, new Narrator(trace));
 
         assertThat(diagram.waits()).singleElement().satisfies(wait -> {

@@ -2,19 +2,14 @@ package dev.txprops.report.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.check.internal.Checker;
 import dev.txprops.check.internal.CounterexampleFile;
-import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
-import dev.txprops.check.internal.Settings;
 import dev.txprops.io.internal.SafeFiles;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.Reply;
 import dev.txprops.port.Sql;
-import dev.txprops.registry.internal.Registry;
-import dev.txprops.search.internal.Progress;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
@@ -40,7 +35,7 @@ class StoryTest {
                 "saga/dual-write"
             })
     void aBrokenVariant(String name) throws IOException {
-        assertStory(Registry.load(null).scenario(name));
+        assertStory(Findings.released(name));
     }
 
     @Test
@@ -52,7 +47,7 @@ class StoryTest {
     @Test
     void soDoesTheManual() throws IOException {
         assertThat(steady(Files.readString(Path.of("docs/counterexamples.md"))))
-                .contains(steady(Story.of(Findings.committed("two-phase/timeout-abort"))));
+                .contains(steady(Story.of(Findings.released("two-phase/timeout-abort"))));
     }
 
     @Test
@@ -118,13 +113,14 @@ class StoryTest {
     }
 
     private static void assertStory(Scenario<?> scenario) throws IOException {
-        Finding finding = Checker.check(
-                        Definition.of(scenario), Settings.defaults().withSeed(1), Progress.SILENT)
-                .finding();
+        assertStory(Findings.found(scenario));
+    }
+
+    private static void assertStory(Finding finding) throws IOException {
         assertThat(Story.of(finding).lines()).allMatch(line -> line.length() <= 100 && line.matches("[ -~]*"));
 
         String story = Story.of(finding) + "\n";
-        String file = "stories/" + CounterexampleFile.stem(scenario.name()) + ".txt";
+        String file = "stories/" + CounterexampleFile.stem(finding.saved().scenario()) + ".txt";
         SafeFiles.write(Path.of("target", file), story);
         assertThat(steady(story)).isEqualTo(steady(Files.readString(Path.of("src/test/resources", file))));
     }

@@ -4,7 +4,11 @@ import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A step while it is being taken. */
@@ -37,8 +41,39 @@ final class Entry {
         notes.add(note);
     }
 
+    /**
+     * The lines that ran statements of more than one sort. Such a line is in a helper, and says less of a step than its
+     * caller does.
+     */
+    static Set<StackTraceElement> helpers(List<Entry> entries) {
+        Map<StackTraceElement, String> sorts = new HashMap<>();
+        Set<StackTraceElement> helpers = new HashSet<>();
+        for (Entry entry : entries) {
+            Operation operation = entry.operation;
+            if (!operation.origin.isEmpty()
+                    && (operation.kind == Step.Kind.SQL || operation.kind == Step.Kind.KEY_VALUE)) {
+                String sort = operation.text.get().replaceAll("'[^']*'|-?\\d+", "");
+                for (StackTraceElement frame : operation.origin) {
+                    if (!sorts.computeIfAbsent(frame, unused -> sort).equals(sort)) {
+                        helpers.add(frame);
+                    }
+                }
+            }
+        }
+        return helpers;
+    }
+
     Step toStep() {
-        StackTraceElement origin = operation.origin;
+        return toStep(Set.of());
+    }
+
+    Step toStep(Set<StackTraceElement> helpers) {
+        StackTraceElement origin = operation.origin.isEmpty()
+                ? null
+                : operation.origin.stream()
+                        .filter(frame -> !helpers.contains(frame))
+                        .findFirst()
+                        .orElse(operation.origin.get(0));
         return new Step(
                 choice,
                 operation.kind,

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Stack traces without the frames that would mean nothing to the user. */
 public final class Frames {
@@ -35,15 +34,14 @@ public final class Frames {
     private Frames() {}
 
     /**
-     * The innermost frame of the user's own code on this thread. A commit, and what Hibernate writes just before it,
+     * The frames of the user's own code on this thread, the innermost first. A commit, and what Hibernate writes just before it,
      * happens in Spring's proxy around a method; that counts as the method, with no line.
      */
-    public static @Nullable StackTraceElement origin() {
+    public static List<StackTraceElement> origin() {
         return Stream.of(new Throwable().getStackTrace())
                 .map(Frames::withoutProxy)
                 .filter(Frames::isUsers)
-                .findFirst()
-                .orElse(null);
+                .toList();
     }
 
     private static StackTraceElement withoutProxy(StackTraceElement frame) {
@@ -60,9 +58,9 @@ public final class Frames {
                 : frame.getFileName() == null ? "its proxy" : frame.getFileName() + ":" + frame.getLineNumber();
     }
 
-    /** {@link #origin} as a line of a stack trace, with its line end; empty if there is none. */
+    /** The first of {@link #origin} as a line of a stack trace, with its line end; empty if there is none. */
     public static String originLine() {
-        return lines(Stream.ofNullable(origin())).stream()
+        return lines(origin().stream().limit(1)).stream()
                 .map(line -> line + "\n")
                 .collect(Collectors.joining());
     }
@@ -72,7 +70,8 @@ public final class Frames {
         String type = frame.getClassName()
                 .substring(frame.getClassName().lastIndexOf('.') + 1)
                 .replaceAll("\\$\\d+(?![\\w])", "");
-        return type + "." + frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
+        String method = frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
+        return type.replace('$', '.') + (method.equals("static") ? "" : "." + method);
     }
 
     /** An exception and its causes, each with its innermost frames. */

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The step that a task is about to take, and the faults that could strike it instead. */
 public final class Operation {
@@ -19,8 +18,7 @@ public final class Operation {
     BooleanSupplier possible = () -> true;
     Supplier<String> obstacle = () -> "";
 
-    @Nullable
-    StackTraceElement origin;
+    List<StackTraceElement> origin = List.of();
 
     private List<Choice> risks = List.of();
 

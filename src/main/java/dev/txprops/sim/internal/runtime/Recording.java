@@ -46,7 +46,8 @@ final class Recording implements Trace {
 
     @Override
     public List<Step> steps() {
-        return entries.stream().map(Entry::toStep).toList();
+        Set<StackTraceElement> helpers = Entry.helpers(entries);
+        return entries.stream().map(entry -> entry.toStep(helpers)).toList();
     }
 
     @Override

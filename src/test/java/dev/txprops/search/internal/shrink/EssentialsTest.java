@@ -66,7 +66,7 @@ class EssentialsTest {
     @ParameterizedTest
     @CsvSource({"watch/silent-reconnect, 1", "watch/expired-lease, 1", "saga/late-action, 2", "saga/dual-write, 1"})
     void aShrunkCounterexampleNeedsAllOfItsFaults(String name, int faults) {
-        Finding finding = Findings.committed(name);
+        Finding finding = Findings.released(name);
         try (Simulator simulator = new Simulator()) {
             List<Ingredient> ingredients = Essentials.of(
                     simulator,
