@@ -1,5 +1,6 @@
 package owncode.redis;
 
+import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.LOST_CONNECTION;
 import static dev.txprops.sim.Fault.PARTITION;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -70,6 +71,18 @@ class LettuceClientTest {
                     assertThat(later.get()).isEqualTo(3);
                 }))
                 .contains("asynchronous");
+    }
+
+    @Test
+    void anExecThatIsSentAgainFailsAsTheFaultsDoing() {
+        holds(onRedis((world, redis) -> {
+            world.actor("ann", () -> {
+                RedisCommands<String, String> commands = LettuceClients.client(redis).connect().sync();
+                commands.select(2);
+                takeSeat(commands);
+            });
+            world.always("one seat", () -> redis.count("taken") <= 1);
+        }, LOST_CONNECTION, CRASH));
     }
 
     @Test

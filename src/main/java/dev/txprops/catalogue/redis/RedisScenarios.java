@@ -3,6 +3,7 @@ package dev.txprops.catalogue.redis;
 import static dev.txprops.catalogue.watch.WatchInvariants.COUNTER_EQUALS_TOLD;
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.LOST_CONNECTION;
+import static dev.txprops.sim.Fault.OUTAGE;
 import static dev.txprops.sim.Fault.PARTITION;
 
 import dev.txprops.catalogue.watch.Branches;
@@ -37,13 +38,14 @@ public final class RedisScenarios {
         return List.of(
                 scenario("watch", (redis, limit) -> new WatchedCounters(redis::socket, limit))
                         .withSummary("WATCH, GET, MULTI/EXEC in plain Jedis")
-                        .withFaults(CRASH, LOST_CONNECTION, PARTITION),
+                        .withFaults(CRASH, LOST_CONNECTION, OUTAGE, PARTITION),
                 scenario("script", (redis, limit) -> new ScriptedCounters(redis::socket, limit))
                         .withSummary("one Lua script checks and counts, and records the job's id")
-                        .withFaults(CRASH, LOST_CONNECTION, PARTITION),
+                        .withFaults(CRASH, LOST_CONNECTION, OUTAGE, PARTITION),
                 scenario("resent-script", (redis, limit) -> new ResentScript(redis::socket, limit))
                         .withSummary("the script without the id, sent again after a lost reply")
                         .withFaults(LOST_CONNECTION)
+                        .withSmallWorkloads(List.of(new Shift(1, List.of(List.of(BORROW), List.of(RETURN)))))
                         .breaking(COUNTER_EQUALS_TOLD)
                         .withLesson(
                                 "A script is atomic, but not idempotent. The first one had run, and only its reply was lost.",

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 /** A timer for each key that has a deadline. It deletes the key, which a watcher cannot tell from a real expiry. */
 final class Expiries {
     /** The prefix leaves a longer time to live as it is, and no run waits for it. */
-    private static final long LONGEST_MILLIS = 990_000_000_000_000L;
+    private static final long LONGEST_MILLIS = 7_990_000_000_000_000L;
 
     private record Lease(long deadline, Timers.Timer timer) {}
 

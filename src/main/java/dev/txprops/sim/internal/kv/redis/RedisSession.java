@@ -26,7 +26,7 @@ public final class RedisSession {
         boolean mayHaveWritten;
     }
 
-    final ServerEnd backend;
+    final ServerEnd serverEnd;
 
     private final SimRedis redis;
     private final Engine engine;
@@ -45,7 +45,7 @@ public final class RedisSession {
         this.redis = redis;
         this.engine = redis.engine;
         this.handshake = new Handshake(redis);
-        this.backend = new ServerEnd(redis);
+        this.serverEnd = new ServerEnd(redis, handshake);
     }
 
     /** Returns the replies that arrive, in order. If there are fewer than commands, the connection is lost. */
@@ -63,6 +63,14 @@ public final class RedisSession {
             }
             return batch.replies;
         });
+    }
+
+    /** A new connection, with the same handshake. */
+    public RedisSession reopened() {
+        RedisSession next = redis.session();
+        next.handshake.protocol = handshake.protocol;
+        next.handshake.database = handshake.database;
+        return next;
     }
 
     public Engine engine() {
@@ -116,7 +124,7 @@ public final class RedisSession {
 
     private void forget() {
         block = null;
-        backend.unwatch();
+        serverEnd.unwatch();
     }
 
     private @Nullable Resp answer(@Nullable Task task, RedisRequest request, Batch batch) {
@@ -145,7 +153,7 @@ public final class RedisSession {
         }
         // Clients try a script's hash first, and send its text if that fails. Only the second try is a step.
         if (Interpreter.managesScripts(request) || (script && redis.interpreter.script(request) == null)) {
-            return run(task, request, null);
+            return serverEnd.run(task, request, null);
         }
         return step(task, request, batch);
     }
@@ -177,7 +185,7 @@ public final class RedisSession {
         List<RedisRequest> queued = block;
         block = null;
         if (task == null) {
-            return closed ? null : run(null, request, queued);
+            return closed ? null : serverEnd.run(null, request, queued);
         }
         redis.used = true;
         redis.expiredLast.clear();
@@ -205,7 +213,7 @@ public final class RedisSession {
             lose();
             return null;
         }
-        Resp reply = run(task, request, queued);
+        Resp reply = serverEnd.run(task, request, queued);
         if (reply.isNil() && BlockedClients.blocks(request) && reach == Reach.BOTH_WAYS) {
             return await(task, request, batch, reply);
         }
@@ -255,7 +263,4 @@ public final class RedisSession {
         return null;
     }
 
-    private Resp run(@Nullable Task task, RedisRequest request, @Nullable List<RedisRequest> queued) {
-        return backend.run(task, request, queued, handshake.protocol);
-    }
 }

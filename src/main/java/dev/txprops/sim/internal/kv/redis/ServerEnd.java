@@ -9,52 +9,65 @@ import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
 import dev.txprops.sim.internal.kv.redis.server.Resp;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.runtime.Task;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end of a {@link RedisSession}. It holds a real connection only while it watches keys. */
+/**
+ * The server's end of a {@link RedisSession}. It holds a real connection only while it watches keys. A WATCH reaches the
+ * server only when something is about to be written, as nothing else can tell, and often shares that round trip.
+ */
 final class ServerEnd {
     /** Kept only in a detailed run. */
     final Set<State.Hold> watches = new LinkedHashSet<>();
 
     private final SimRedis redis;
+    private final Handshake handshake;
+    private final List<RedisRequest> unsentWatches = new ArrayList<>();
     private @Nullable RedisLink watching;
 
-    ServerEnd(SimRedis redis) {
+    ServerEnd(SimRedis redis, Handshake handshake) {
         this.redis = redis;
+        this.handshake = handshake;
     }
 
     /** Runs a command, or with EXEC those that are {@code queued}. */
-    Resp run(@Nullable Task task, RedisRequest request, @Nullable List<RedisRequest> queued, int protocol) {
-        (queued == null ? List.of(request) : queued).forEach(this::expect);
-        if (BlockedClients.blocks(request)) {
-            return redis.heard(redis.waiters.attempt(request, protocol), task);
+    Resp run(@Nullable Task task, RedisRequest request, @Nullable List<RedisRequest> queued) {
+        if (request.name().equals("WATCH")) {
+            watch(task, request);
+            return Resp.OK;
         }
         if (request.name().equals("UNWATCH")) {
             unwatch();
             return Resp.OK;
         }
-        RedisLink link = watching != null ? watching : redis.keyspace.borrow(protocol);
-        Answer answer;
-        try {
-            answer = queued == null ? redis.interpreter.run(link, request) : redis.interpreter.exec(link, queued);
-        } finally {
-            if (request.name().equals("WATCH")) {
-                watching = link;
-            } else if (watching == null || queued != null) {
-                release(link);
-            }
+        if (queued != null) {
+            return redis.heard(exec(queued), task);
         }
-        if (request.name().equals("WATCH") && task != null && redis.engine.isDetailed()) {
-            request.from(1).forEach(key -> watches.add(new State.Hold(task.lane(), "watching " + Bytes.word(key))));
-        }
-        return redis.heard(answer, task);
+        prepareFor(request);
+        return redis.heard(
+                BlockedClients.blocks(request)
+                        ? redis.waiters.attempt(request, handshake.protocol)
+                        : redis.run(request, handshake.protocol),
+                task);
     }
 
-    private void expect(RedisRequest request) {
-        redis.written |= CommandTable.mayWrite(request);
+    private Answer exec(List<RedisRequest> queued) {
+        RedisLink link = link();
+        queued.forEach(this::prepareFor);
+        try {
+            return redis.interpreter.exec(link, queued);
+        } finally {
+            release(link);
+        }
+    }
+
+    private void prepareFor(RedisRequest request) {
+        if (CommandTable.mayWrite(request)) {
+            redis.prepareToWrite();
+        }
         if (Interpreter.runsScript(request) || Interpreter.managesScripts(request)) {
             redis.scripts.depend();
             if (redis.interpreter.affectsLaterScripts(request)) {
@@ -63,7 +76,32 @@ final class ServerEnd {
         }
     }
 
+    private void watch(@Nullable Task task, RedisRequest request) {
+        redis.keys.depend();
+        unsentWatches.add(request);
+        if (task != null && redis.engine.isDetailed()) {
+            request.from(1).forEach(key -> watches.add(new State.Hold(task.lane(), "watching " + Bytes.word(key))));
+        }
+    }
+
+    void sendWatches() {
+        if (!unsentWatches.isEmpty()) {
+            link().send(List.of());
+        }
+    }
+
+    /** Its next round trip begins with the watches that are still unsent. */
+    private RedisLink link() {
+        RedisLink link = watching != null ? watching : redis.keyspace.borrow(handshake.protocol);
+        watching = link;
+        unsentWatches.forEach(link::later);
+        unsentWatches.clear();
+        return link;
+    }
+
     void unwatch() {
+        unsentWatches.clear();
+        watches.clear();
         if (watching != null) {
             watching.later(RedisRequest.of("UNWATCH"));
             release(watching);

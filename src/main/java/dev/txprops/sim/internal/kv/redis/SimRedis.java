@@ -11,6 +11,7 @@ import dev.txprops.sim.internal.kv.redis.server.Keyspace;
 import dev.txprops.sim.internal.kv.redis.server.Keyspaces;
 import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
 import dev.txprops.sim.internal.kv.redis.server.Resp;
+import dev.txprops.sim.internal.kv.redis.server.RedisLink;
 import dev.txprops.sim.internal.model.Contact;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.net.Network;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A real Redis in one run: what its sessions share, and what invariants and pages see of it. */
 public final class SimRedis implements Redis {
+    private record Read(RedisRequest request, int protocol) {}
+
     final Engine engine;
     final String name;
     final Network network;
@@ -51,17 +54,15 @@ public final class SimRedis implements Redis {
     /** The keys that have expired since an actor's last command. */
     final Set<String> expiredLast = new HashSet<>();
 
-    /** Whether it may hold keys. */
-    boolean written;
-
     private final long epoch = new VirtualClock(() -> 0, ZoneOffset.UTC).millis();
     private final Expiries expiries = new Expiries(this);
 
-    /** Several invariants read the same keys after a step. */
-    private final Map<RedisRequest, Answer> readSinceChange = new HashMap<>();
+    /** Invariants read the same keys after every step, and a round trip is most of what a step costs. */
+    private final Map<Read, Answer> readSinceChange = new HashMap<>();
 
     private @Nullable List<List<String>> rows;
     private @Nullable String database;
+    private boolean written;
     private volatile boolean over;
 
     public SimRedis(Engine engine, Network network, String name) {
@@ -120,16 +121,34 @@ public final class SimRedis implements Redis {
                             ? "Redis.read is for commands that only read, and " + request + " is not one"
                             : CommandTable.refusal(request));
         }
-        Answer answer = readSinceChange.get(request);
-        if (answer == null || CommandTable.readsClock(request)) {
-            answer = interpreter.run(keyspace.own(), request);
-            readSinceChange.put(request, answer);
-        }
-        Resp reply = heard(answer, engine.task());
+        Resp reply = heard(run(request, 2), engine.task());
         if (reply.isError()) {
             throw new Inconclusive("Redis answered " + request + " with " + reply);
         }
         return reply;
+    }
+
+    /** Runs one command that does not block. */
+    Answer run(RedisRequest request, int protocol) {
+        Read read = new Read(request, protocol);
+        Answer answer = readSinceChange.get(read);
+        if (answer == null) {
+            RedisLink link = keyspace.borrow(protocol);
+            try {
+                answer = interpreter.run(link, request);
+            } finally {
+                keyspace.giveBack(link);
+            }
+            if (CommandTable.isRead(request) && !CommandTable.readsClock(request)) {
+                readSinceChange.put(read, answer);
+            }
+        }
+        return answer;
+    }
+
+    void prepareToWrite() {
+        written = true;
+        open.forEach(session -> session.serverEnd.sendWatches());
     }
 
     /** Makes sure that a lack of a verdict is recorded, since a client library or the user's code may swallow it. */
@@ -185,6 +204,7 @@ public final class SimRedis implements Redis {
 
     void expired(String key) {
         RedisRequest delete = RedisRequest.of("DEL", key);
+        prepareToWrite();
         keyspace.own().send(delete);
         changed(delete);
         expiredLast.add(key);
@@ -202,7 +222,7 @@ public final class SimRedis implements Redis {
     /** Ends the run. */
     public void close() {
         if (readSinceChange.keySet().stream()
-                .anyMatch(read -> read.from(1).stream().anyMatch(expiredLast::contains))) {
+                .anyMatch(read -> read.request.from(1).stream().anyMatch(expiredLast::contains))) {
             engine.remark(
                     "A run ends only when every key with a time to live has expired, so an `eventually` never sees such a key. To judge one, use `always`.");
         }
@@ -219,6 +239,6 @@ public final class SimRedis implements Redis {
         }
         state.tables().add(new State.Table(name, "keys", List.of("key", "type", "value"), rows));
         expiries.addTo(state);
-        open.forEach(session -> state.holds().addAll(session.backend.watches));
+        open.forEach(session -> state.holds().addAll(session.serverEnd.watches));
     }
 }

@@ -42,7 +42,6 @@ final class SteppingWriter implements RedisChannelWriter {
 
     private static final long LONGEST_DELAY_MILLIS = 30_000;
 
-    private final SimRedis redis;
     private final Engine engine;
     private final ClientOptions options;
     private final ClientResources resources;
@@ -56,18 +55,11 @@ final class SteppingWriter implements RedisChannelWriter {
     private boolean carriedMulti;
 
     SteppingWriter(SimRedis redis, ClientOptions options, ClientResources resources) {
-        this.redis = redis;
         this.engine = redis.engine();
         this.options = options;
         this.resources = resources;
-        this.session = open(redis, options);
-    }
-
-    private static RedisSession open(SimRedis redis, ClientOptions options) {
-        RedisSession opened = redis.session();
-        opened.send(
-                List.of(RedisRequest.of("HELLO", options.getProtocolVersion() == ProtocolVersion.RESP2 ? "2" : "3")));
-        return opened;
+        this.session = redis.session();
+        session.send(List.of(RedisRequest.of("HELLO", options.getProtocolVersion() == ProtocolVersion.RESP2 ? "2" : "3")));
     }
 
     @Override
@@ -118,7 +110,7 @@ final class SteppingWriter implements RedisChannelWriter {
     /** Removes the commands that get a reply, and returns whether all did. */
     private boolean sendAll(List<RedisCommand<?, ?, ?>> waiting, boolean again) {
         if (session.isClosed() && options.isAutoReconnect()) {
-            session = open(redis, options);
+            session = session.reopened();
         }
         if (again) {
             engine.note(() -> "Lettuce reconnects, and sends the command again");
@@ -126,12 +118,13 @@ final class SteppingWriter implements RedisChannelWriter {
         for (Resp reply :
                 session.send(waiting.stream().map(SteppingWriter::request).toList())) {
             RedisCommand<?, ?, ?> command = waiting.remove(0);
+            if (command.getOutput() != null) {
+                ByteBuf encoded = Unpooled.wrappedBuffer(Resp.encode(List.of(reply)));
+                decoder.decode(encoded, command.getOutput(), command::completeExceptionally);
+            }
             if (again && reply.raw().equals("ERR EXEC without MULTI")) {
                 command.completeExceptionally(session.blameOnFault(new RedisCommandExecutionException(reply.raw())));
             } else {
-                if (command.getOutput() != null) {
-                    decoder.decode(Unpooled.wrappedBuffer(Resp.encode(List.of(reply))), command.getOutput());
-                }
                 command.complete();
             }
         }

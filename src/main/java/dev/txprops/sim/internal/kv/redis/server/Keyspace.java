@@ -68,16 +68,16 @@ public final class Keyspace {
             Resp info =
                     own.require(RedisRequest.of("COMMAND", "INFO", name)).list().get(0);
             if (info.isNil()) {
-                throw new Inconclusive("Redis %s has no command %s; use a newer one".formatted(version(own), name));
+                throw new Inconclusive("Redis %s has no command %s; use a newer one".formatted(about(own, "version"), name));
             }
             return info.list().get(1).number();
         });
         return arity < 0 ? request.size() >= -arity : request.size() == arity;
     }
 
-    static String version(RedisLink link) {
+    static String about(RedisLink link, String field) {
         List<Resp> fields = link.greeting.list();
-        return fields.get(fields.indexOf(Resp.bulk("version")) + 1).raw();
+        return fields.get(fields.indexOf(Resp.bulk(field)) + 1).raw();
     }
 
     public boolean isUsable() {

@@ -84,7 +84,7 @@ public final class Keyspaces {
         RedisUrl address =
                 new RedisUrl(InetAddress.getLoopbackAddress().getHostAddress(), PrivateServer.freePort(), password);
         String settings =
-                "bind %s\nport %d\nrequirepass %s\nsave \"\"".formatted(address.host(), address.port(), password);
+                "bind %s\nport %s\nrequirepass %s\nsave \"\"".formatted(address.host(), address.port(), password);
         Launch launch = new Launch("Redis", List.of(program.toString(), "./redis.conf"))
                 .with("SETTINGS", settings)
                 .after(List.of("/bin/sh", "-c", "printf '%s\\n' \"$SETTINGS\" > redis.conf"));
@@ -108,7 +108,11 @@ public final class Keyspaces {
 
     private static RedisLink connect(RedisUrl address) {
         RedisLink link = new RedisLink(address, 2);
-        String version = Keyspace.version(link);
+        String version = Keyspace.about(link, "version");
+        if (!Keyspace.about(link, "mode").equals("standalone")) {
+            link.close();
+            throw new Inconclusive("the Redis at %s is part of a cluster or a sentinel; name a plain one".formatted(address));
+        }
         if (version.matches("[0-6]\\..*")) {
             link.close();
             throw new Inconclusive(

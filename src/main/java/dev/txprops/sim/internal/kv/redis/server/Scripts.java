@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -16,13 +17,15 @@ public final class Scripts {
     /** How much later than its virtual time a deadline is stored, in milliseconds: over three centuries. */
     static final long FAR = 10_000_000_000_000L;
 
-    private static final String PREFIX =
-            "local KNOWN, FAR = ' %s ', %d ".formatted(String.join(" ", CommandTable.known()), FAR)
-                    + resource("prefix.lua")
+    private static final String PREFIX = "return (function(KNOWN, FAR, sha, body) %s end)(' %s ', %s, "
+            .formatted(
+                    resource("prefix.lua")
                             .lines()
                             .map(String::strip)
                             .filter(line -> !line.isEmpty() && !line.startsWith("--"))
-                            .collect(Collectors.joining(" "));
+                            .collect(Collectors.joining(" ")),
+                    String.join(" ", CommandTable.known()),
+                    FAR);
 
     private Scripts() {}
 
@@ -30,8 +33,8 @@ public final class Scripts {
     static String prefixed(String script) {
         // The line of flags must stay first.
         int start = script.startsWith("#!") ? script.indexOf('\n') + 1 : 0;
-        return "%slocal sha = '%s' %s return finish(function(...) %s\nend)"
-                .formatted(script.substring(0, start), sha(script), PREFIX, script.substring(start));
+        return script.substring(0, start) + PREFIX + "'" + sha(script) + "', function(redis, server, ...) "
+                + script.substring(start) + "\nend)";
     }
 
     /** The name by which EVALSHA knows a script. */
@@ -45,7 +48,7 @@ public final class Scripts {
 
     /** Its first line of code or comment, and dots if more follows. */
     public static String firstLine(String script) {
-        var lines = script.lines()
+        List<String> lines = script.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#!"))
                 .limit(2)

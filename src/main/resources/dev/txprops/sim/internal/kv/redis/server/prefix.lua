@@ -1,6 +1,6 @@
 -- Goes before every script, and shadows `redis` with one that keeps virtual time and answers in a repeatable order.
 -- It is joined into one line, so that errors give the script's own line numbers: a comment must have a line to itself.
--- Scripts.java defines KNOWN, FAR and sha before it, and `body` after it.
+-- Scripts.java makes it a function of KNOWN, FAR, sha and the script itself, `body`, which sees none of these names.
 local seed = table.remove(ARGV)
 local now = tonumber(table.remove(ARGV))
 math.randomseed(seed)
@@ -18,7 +18,7 @@ local REFUSED = {err = 'ERR refused'}
 -- EXPIRY. A deadline is stored FAR ms late, where the server's own clock never reaches it.
 local UNITS = {EX = 1000, PX = 1, EXAT = 1000, PXAT = 1}
 
--- Nil if the server is to judge the word as it stands: it is no integer, or means tens of thousands of years.
+-- Nil if the server is to judge the word as it stands: it is no integer, or means more years than Lua can count.
 local function deadline(word, unit, mustBePositive)
   local number = word
   if type(word) == 'string' then
@@ -26,7 +26,7 @@ local function deadline(word, unit, mustBePositive)
   end
   if type(number) ~= 'number' or number % 1 ~= 0 or (mustBePositive and number <= 0) then return nil end
   local millis = number * UNITS[unit]
-  if math.abs(millis) > 1e15 then return nil end
+  if math.abs(millis) > 8e15 then return nil end
   return #unit == 2 and now + millis or millis
 end
 
@@ -180,12 +180,21 @@ end
 rewrite.PUBLISH = function() return 0 end
 rewrite.FLUSHALL = function(words) return run({'FLUSHDB', unpack(words, 2)}) end
 rewrite.XPENDING = function(words) return #words > 3 and REFUSED or run(words) end
+rewrite.XREADGROUP = function(words)
+  for i = 5, #words do
+    if option(words[i]) == 'STREAMS' then break end
+    if option(words[i]) == 'CLAIM' then return REFUSED end
+  end
+  return run(words)
+end
 rewrite.COPY = function(words) return (option(words[4]) == 'DB' or option(words[5]) == 'DB') and REFUSED or run(words) end
 
 -- Each call is noted as its outcome (-1 refused, 0 nothing, 1 something), then its words.
 local function try(...)
   local words = {...}
-  if #words == 0 then return real.pcall() end
+  for i = 1, math.max(select('#', ...), 1) do
+    if type(words[i]) ~= 'string' and type(words[i]) ~= 'number' then return real.pcall('PING', false) end
+  end
   local name, reply = option(words[1]), REFUSED
   if string.find(KNOWN, ' ' .. name .. ' ', 1, true) then reply = (rewrite[name] or run)(words) end
   local nothing = not reply or reply == 0 or failed(reply) or (type(reply) == 'table' and next(reply) == nil)
@@ -205,13 +214,11 @@ local function setresp(version)
   if tonumber(version) ~= 2 then call('redis.setresp', version) end
 end
 
-local redis = setmetatable({call = call, pcall = try, setresp = setresp}, {__index = real})
-local server = redis
+-- Valkey also calls it `server`.
+local shadow = setmetatable({call = call, pcall = try, setresp = setresp}, {__index = real})
 
 -- The calls come back beside the result, even if the script fails half way.
-local function finish(body)
-  local ended, result = xpcall(body, function(thrown)
-    return {err = (failed(thrown) and thrown.err or 'ERR ' .. tostring(thrown)) .. ' script: ' .. sha}
-  end)
-  return {calls, result}
-end
+local _, result = xpcall(function() return body(shadow, shadow) end, function(thrown)
+  return {err = (failed(thrown) and thrown.err or 'ERR ' .. tostring(thrown)) .. ' script: ' .. sha}
+end)
+return {calls, result}
