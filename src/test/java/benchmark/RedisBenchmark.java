@@ -45,7 +45,8 @@ public final class RedisBenchmark {
                         clients.get(0).flushDB();
                     }
                 });
-                checked[Math.max(round, 0)] = rate(() -> scenario.check(Search.random().withTries(RUNS).withWorkers(1)));
+                checked[Math.max(round, 0)] = rate(
+                        () -> scenario.check(Search.random().withTries(RUNS).withWorkers(1)));
             }
         }
         System.out.printf(

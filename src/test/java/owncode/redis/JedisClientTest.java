@@ -213,8 +213,10 @@ class JedisClientTest {
             assertThatThrownBy(() -> jedis.eval("#!lua flags=no-writes\nreturn redis.call('DEL', 'k')"))
                     .hasMessageContaining("read-only");
             assertThatThrownBy(() -> jedis.setex("k", 0, "v")).hasMessageContaining("invalid expire time in 'setex'");
-            assertThatThrownBy(() -> jedis.eval("return now")).hasMessageContaining("nonexistent global variable 'now'");
-            assertThatThrownBy(() -> jedis.eval("redis.call('DEL', 'k', KEYS[1])")).hasMessageContaining("strings or integers");
+            assertThatThrownBy(() -> jedis.eval("return now"))
+                    .hasMessageContaining("nonexistent global variable 'now'");
+            assertThatThrownBy(() -> jedis.eval("redis.call('DEL', 'k', KEYS[1])"))
+                    .hasMessageContaining("strings or integers");
             assertThat(jedis.eval("return {#KEYS, #ARGV}", 1, "a", "b")).isEqualTo(List.of(1L, 1L));
 
             jedis.sendCommand(Protocol.Command.MULTI);

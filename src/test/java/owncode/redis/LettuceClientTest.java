@@ -75,14 +75,18 @@ class LettuceClientTest {
 
     @Test
     void anExecThatIsSentAgainFailsAsTheFaultsDoing() {
-        holds(onRedis((world, redis) -> {
-            world.actor("ann", () -> {
-                RedisCommands<String, String> commands = LettuceClients.client(redis).connect().sync();
-                commands.select(2);
-                takeSeat(commands);
-            });
-            world.always("one seat", () -> redis.count("taken") <= 1);
-        }, LOST_CONNECTION, CRASH));
+        holds(onRedis(
+                (world, redis) -> {
+                    world.actor("ann", () -> {
+                        RedisCommands<String, String> commands =
+                                LettuceClients.client(redis).connect().sync();
+                        commands.select(2);
+                        takeSeat(commands);
+                    });
+                    world.always("one seat", () -> redis.count("taken") <= 1);
+                },
+                LOST_CONNECTION,
+                CRASH));
     }
 
     @Test

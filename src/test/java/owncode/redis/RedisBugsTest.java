@@ -12,15 +12,18 @@ import static owncode.redis.RedisChecks.story;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.redis.JedisClients;
 import dev.txprops.redis.LettuceClients;
+import dev.txprops.sim.Database;
 import dev.txprops.sim.History;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import owncode.redis.app.Lease;
+import owncode.redis.app.PriceCache;
 import owncode.redis.app.SlidingWindow;
 import owncode.redis.app.Votes;
 import redis.clients.jedis.Jedis;
@@ -45,6 +48,39 @@ class RedisBugsTest {
             world.always("one call a minute", () -> (Long) redis.read("ZCARD", "calls") <= 1);
             world.sometimes(
                     "a call is admitted", () -> redis.read("ZCARD", "calls").equals(1L));
+        });
+    }
+
+    @Test
+    void aCacheThatIsRefilledWithAStaleRow() {
+        assertThat(story(cache(false))).last().isEqualTo("reader: SET price 1 => OK");
+        holds(cache(true));
+    }
+
+    private static Scenario<?> cache(boolean watchEvictions) {
+        return onRedis((world, redis) -> {
+            Database database =
+                    world.node("postgres").postgres("CREATE TABLE item (price int); INSERT INTO item VALUES (1)");
+            PriceCache cache = new PriceCache(database, JedisClients.pool(redis));
+            world.actor("writer", () -> cache.change(2));
+            world.actor("reader", watchEvictions ? cache::refillUnlessEvicted : cache::refill);
+            world.eventually("no stale price", () -> !redis.get("price").equals(Optional.of("1")));
+            world.sometimes("the new price is cached", () -> redis.count("price") == 2);
+        });
+    }
+
+    @Test
+    void aLostUpdateNeedsNoInvariantOfItsOwn() {
+        assertThat(story(requests(jedis -> jedis.hset("h", "n", jedis.hget("h", "n") + "!"))))
+                .contains("ann: HGET h n => nil", "bob: HGET h n => nil");
+        holds(requests(jedis -> jedis.hincrBy("h", "n", 1)));
+    }
+
+    private static Scenario<?> requests(Function<Jedis, Long> request) {
+        return onRedis((world, redis) -> {
+            world.request("ann", () -> request.apply(new Jedis(redis::socket)));
+            world.request("bob", () -> request.apply(new Jedis(redis::socket)));
+            world.serializable();
         });
     }
 

@@ -262,5 +262,4 @@ public final class RedisSession {
         engine.result(reply + lost + obstacle(task));
         return null;
     }
-
 }

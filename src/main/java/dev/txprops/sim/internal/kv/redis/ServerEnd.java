@@ -60,7 +60,7 @@ final class ServerEnd {
         try {
             return redis.interpreter.exec(link, queued);
         } finally {
-            release(link);
+            unwatch();
         }
     }
 
@@ -104,13 +104,8 @@ final class ServerEnd {
         watches.clear();
         if (watching != null) {
             watching.later(RedisRequest.of("UNWATCH"));
-            release(watching);
+            redis.keyspace.giveBack(watching);
+            watching = null;
         }
-    }
-
-    private void release(RedisLink link) {
-        watching = null;
-        watches.clear();
-        redis.keyspace.giveBack(link);
     }
 }

@@ -59,7 +59,8 @@ final class SteppingWriter implements RedisChannelWriter {
         this.options = options;
         this.resources = resources;
         this.session = redis.session();
-        session.send(List.of(RedisRequest.of("HELLO", options.getProtocolVersion() == ProtocolVersion.RESP2 ? "2" : "3")));
+        session.send(
+                List.of(RedisRequest.of("HELLO", options.getProtocolVersion() == ProtocolVersion.RESP2 ? "2" : "3")));
     }
 
     @Override

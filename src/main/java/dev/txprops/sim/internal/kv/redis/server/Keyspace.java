@@ -68,7 +68,8 @@ public final class Keyspace {
             Resp info =
                     own.require(RedisRequest.of("COMMAND", "INFO", name)).list().get(0);
             if (info.isNil()) {
-                throw new Inconclusive("Redis %s has no command %s; use a newer one".formatted(about(own, "version"), name));
+                throw new Inconclusive(
+                        "Redis %s has no command %s; use a newer one".formatted(about(own, "version"), name));
             }
             return info.list().get(1).number();
         });

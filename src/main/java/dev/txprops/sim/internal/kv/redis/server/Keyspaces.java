@@ -111,7 +111,8 @@ public final class Keyspaces {
         String version = Keyspace.about(link, "version");
         if (!Keyspace.about(link, "mode").equals("standalone")) {
             link.close();
-            throw new Inconclusive("the Redis at %s is part of a cluster or a sentinel; name a plain one".formatted(address));
+            throw new Inconclusive(
+                    "the Redis at %s is part of a cluster or a sentinel; name a plain one".formatted(address));
         }
         if (version.matches("[0-6]\\..*")) {
             link.close();
