@@ -85,13 +85,12 @@ class NoIrreversibleEffectProperties {
         List<Orchestrator.Stage> flow = new ArrayList<>();
         for (String step : steps) {
             Node service = world.node(step);
-            SagaStep local =
-                    new IdempotentStep(service.database(IdempotentStep.SCHEMA), new Work(step, refusedAt, mail));
+            SagaStep local = new IdempotentStep(service.sqlite(IdempotentStep.SCHEMA), new Work(step, refusedAt, mail));
             flow.add(new Orchestrator.Stage(service.serve(SagaStep.class, () -> local), step.equals("notify")));
         }
 
         Node desk = world.node("desk");
-        Database log = desk.database(Orchestrator.SCHEMA);
+        Database log = desk.sqlite(Orchestrator.SCHEMA);
         Orchestrator orchestrator = new Orchestrator(log, flow, world.clock());
         desk.onRestart("recovery", orchestrator::recover);
         refusedAt.keySet().forEach(loan -> desk.actor("clerk", () -> orchestrator.run(loan)));

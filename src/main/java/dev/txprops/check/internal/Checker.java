@@ -73,6 +73,7 @@ public final class Checker {
 
     /** The verdict that rests on {@code failure}, or on the smallest that it shrinks to. */
     public Checked falsified(Failure failure, boolean shrink) {
+        UnusedStores.ruleOut(simulator, scenario, failure, tally);
         Shrinker shrinker = new Shrinker(simulator, scenario, failure, settings.proofRuns(), progress);
         Failure best = (shrink ? shrinker.finish() : shrinker).best();
         Counterexample saved = Counterexample.of(

@@ -1,13 +1,14 @@
 package dev.txprops.io.internal;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** The one JSON dialect: ASCII, indented, the same bytes on every system. It never takes a class name from the data. */
@@ -23,17 +24,39 @@ public final class Json {
     private Json() {}
 
     public static String write(Object document) {
-        DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-        Separators separators = Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                .withArrayEmptySeparator("");
         try {
-            return MAPPER.writer(new DefaultPrettyPrinter(separators)
-                            .withObjectIndenter(indenter)
-                            .withArrayIndenter(indenter))
-                    .writeValueAsString(document);
+            return MAPPER.writer(new Layout()).writeValueAsString(document);
         } catch (JsonProcessingException failure) {
             throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Jackson has settings for this only since 2.17, and Spring Boot 3.2 brings 2.15. */
+    @SuppressWarnings("serial")
+    private static final class Layout extends DefaultPrettyPrinter {
+        Layout() {
+            indentObjectsWith(new DefaultIndenter("  ", "\n"));
+            indentArraysWith(new DefaultIndenter("  ", "\n"));
+        }
+
+        @Override
+        public DefaultPrettyPrinter createInstance() {
+            return new Layout();
+        }
+
+        @Override
+        public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(": ");
+        }
+
+        @Override
+        public void writeEndArray(JsonGenerator out, int values) throws IOException {
+            if (values > 0) {
+                super.writeEndArray(out, values);
+            } else {
+                _nesting--;
+                out.writeRaw(']');
+            }
         }
     }
 

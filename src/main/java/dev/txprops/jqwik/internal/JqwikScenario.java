@@ -102,16 +102,19 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
 
     @Override
     public Arbitrary<Run> runs() {
+        JacksonCheck.require();
         return new RunArbitrary(definition);
     }
 
     @Override
     public Result check(Search search) {
+        JacksonCheck.require();
         return PlainTest.check(definition, ((SearchSettings) search).settings());
     }
 
     @Override
     public void replay(Path file) {
+        JacksonCheck.require();
         PlainTest.replay(definition, CounterexampleFile.read(file), definition.bounds());
     }
 

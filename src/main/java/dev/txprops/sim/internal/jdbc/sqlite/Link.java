@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.jdbc.sqlite;
 
+import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.jdbc.SimResults;
 import java.io.File;
 import java.nio.file.Path;
@@ -34,7 +35,11 @@ final class Link implements AutoCloseable {
         // A real wait would hang: the holder of the lock cannot run until this actor yields.
         config.setBusyTimeout(0);
         config.enforceForeignKeys(foreignKeys);
-        config.setGetGeneratedKeys(false);
+        try {
+            config.setGetGeneratedKeys(false);
+        } catch (NoSuchMethodError tooOld) {
+            throw new Inconclusive("txprops needs org.xerial:sqlite-jdbc 3.47 or later: declare it in your build");
+        }
         // One thread runs at a time, and the driver has a lock of its own.
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         this.driver = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + name);
