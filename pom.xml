@@ -14,7 +14,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Tests are short: the optimising compiler would cost them more time than it saves. -->
-    <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <!-- A simulated run keeps only one core busy. -->
     <forkCount>2</forkCount>
     <!-- Tests tagged "full" need a server, a browser or several minutes. -->
@@ -292,6 +292,7 @@
                   <mainClass>dev.txprops.cli.Main</mainClass>
                   <manifestEntries>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    <Add-Opens>java.base/java.lang</Add-Opens>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>

@@ -14,18 +14,26 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Currency;
 import java.util.Date;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -55,6 +63,13 @@ class CopyingTest {
         }
     }
 
+    @SuppressWarnings("serial")
+    static final class Basket extends ArrayList<String> {
+        final List<String> coupons = new ArrayList<>(List.of("spring"));
+    }
+
+    record Link(Link next) {}
+
     static Stream<Object> mutableValues() {
         return Stream.of(
                 new ArrayList<>(List.of(new StringBuilder("a"))),
@@ -65,6 +80,14 @@ class CopyingTest {
                 new EnumMap<>(Map.of(TimeUnit.DAYS, 1)),
                 new TreeMap<>(Map.of("a", 1)),
                 new ConcurrentHashMap<>(Map.of("a", 1)),
+                new CopyOnWriteArraySet<>(List.of(1)),
+                new ConcurrentSkipListMap<>(Map.of("a", 1)),
+                new ArrayBlockingQueue<>(3, false, List.of(new Line("tea", List.of()))),
+                new PriorityQueue<>(List.of(2, 1)),
+                List.of(new Line("tea", List.of())),
+                Map.of("a", new Line("tea", List.of())),
+                Collections.unmodifiableSet(new HashSet<>(List.of(1))),
+                new Basket(),
                 new byte[] {1},
                 new Date(5),
                 new Line("tea", new ArrayList<>(List.of(1))),
@@ -116,6 +139,28 @@ class CopyingTest {
             assertThat(copy.parts.get(1)).isSameAs(copy);
         }));
         assertThat(line.counts()).containsExactly(1);
+    }
+
+    @Test
+    void longChainsAndLargeArraysTravel() {
+        Link chain = null;
+        for (int i = 0; i < 50_000; i++) {
+            chain = new Link(chain);
+        }
+        var checked = check(
+                reflecting(
+                        chain,
+                        (received, returned) -> assertThat(Stream.iterate((Link) returned, Objects::nonNull, Link::next)
+                                        .count())
+                                .isEqualTo(50_000)),
+                1);
+        assertThat(checked.isAsExpected()).as(told(checked)).isTrue();
+        byte[] large = new byte[5 << 20];
+        large[large.length - 1] = 7;
+        holds(reflecting(
+                large,
+                (received, returned) ->
+                        assertThat(Arrays.equals((byte[]) returned, large)).isTrue()));
     }
 
     @Test

@@ -68,7 +68,8 @@ class ArchitectureTest {
             runtime | model fiber
             net     | model runtime
             serial  | model runtime net
-            node    | model runtime net serial
+            node    | model runtime net
+            jdk     | model runtime serial
             kv      | model runtime net server
             jdbc    | model runtime net server
             """)
@@ -176,6 +177,7 @@ class ArchitectureTest {
     @ParameterizedTest(name = "only {1} needs {0}")
     @CsvSource(delimiter = '|', textBlock = """
             picocli             | cli
+            net.bytebuddy       | sim.internal.jdk
             org.sqlite          | sim.internal.jdbc.sqlite lab
             org.postgresql      | sim.internal.jdbc.postgres lab
             org.springframework | spring

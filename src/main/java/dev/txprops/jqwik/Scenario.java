@@ -100,6 +100,17 @@ public interface Scenario<W> {
     Scenario<W> withSmallWorkloads(List<W> workloads);
 
     /**
+     * Lets the code under test call the JDK as it is. On this scenario's actors, the JDK's clocks and sleeps are
+     * virtual, its UUIDs and unseeded random numbers repeat, {@code CompletableFuture}'s default executor runs actors,
+     * and waiting for a future, a latch, a semaphore or a {@code Lock} is a wait that the scheduler knows. Other
+     * threads are untouched. A raw thread, a pool made elsewhere or a contended {@code synchronized} makes the check
+     * inconclusive. It needs {@code net.bytebuddy:byte-buddy} and {@code byte-buddy-agent} on the class path.
+     *
+     * @return the changed scenario
+     */
+    Scenario<W> withJdkInterception();
+
+    /**
      * Describes the scenario for listings and pages.
      *
      * @param summary one line

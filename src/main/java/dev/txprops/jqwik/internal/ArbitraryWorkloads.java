@@ -38,6 +38,7 @@ final class ArbitraryWorkloads<W> implements Workloads {
     private final @Nullable Class<?> elementType;
     private final Arbitrary<W> arbitrary;
     private final BiConsumer<World, W> wiring;
+    private final List<W> smallValues;
     private final List<Workload> small;
     private volatile @Nullable List<Supplier<Shrinkable<W>>> edgeCases;
 
@@ -51,11 +52,17 @@ final class ArbitraryWorkloads<W> implements Workloads {
         this.elementType = elementType;
         this.arbitrary = arbitrary;
         this.wiring = wiring;
+        this.smallValues = new ArrayList<>(small);
         this.small = small.stream().map(value -> bind(value, List::of)).toList();
     }
 
     ArbitraryWorkloads<W> withSmall(List<W> small) {
         return new ArbitraryWorkloads<>(type, elementType, arbitrary, wiring, small);
+    }
+
+    ArbitraryWorkloads<W> wiredAfter(Consumer<World> preparation) {
+        BiConsumer<World, W> prepared = (world, value) -> preparation.accept(world);
+        return new ArbitraryWorkloads<>(type, elementType, arbitrary, prepared.andThen(wiring), smallValues);
     }
 
     @Override

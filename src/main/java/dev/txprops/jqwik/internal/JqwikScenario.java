@@ -10,6 +10,7 @@ import dev.txprops.jqwik.Search;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Server;
 import dev.txprops.sim.World;
+import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Rules;
 import java.nio.file.Path;
 import java.util.List;
@@ -77,7 +78,14 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
 
     @Override
     public Scenario<W> withSmallWorkloads(List<W> small) {
-        return as(definition.with(workloads.withSmall(small)));
+        ArbitraryWorkloads<W> changed = workloads.withSmall(small);
+        return new JqwikScenario<>(changed, definition.with(changed));
+    }
+
+    @Override
+    public Scenario<W> withJdkInterception() {
+        ArbitraryWorkloads<W> intercepted = workloads.wiredAfter(Simulator::interceptJdk);
+        return new JqwikScenario<>(intercepted, definition.with(intercepted));
     }
 
     @Override

@@ -5,10 +5,18 @@ import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Every search rests on this: the same workload and choices give the same run. */
 public final class Determinism {
+    private static final Pattern TIME_OR_UUID =
+            Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\d\\d:\\d\\d(:[\\d.]+)?|\\d{9,}");
+    private static final String FROM_THE_JDK =
+            "They differ in a time or a UUID. Add withJdkInterception() to the scenario, and the JDK's own will repeat; or take them from the World.";
+    private static final String LIKELY_CAUSES =
+            "Likely causes: the real clock or the JDK's random numbers (take them from the World), the order of a HashSet or HashMap of objects without a hashCode, a workload that the run changes, or a static or captured variable that outlives a run.";
+
     private Determinism() {}
 
     /** Throws unless {@code second}, which replayed the choices of {@code first}, did the same. */
@@ -34,9 +42,16 @@ public final class Determinism {
                 the scenario is not deterministic: two runs with the same choices differ at step %d.
                   first:  %s
                   second: %s
-                Likely causes: the real clock, Math.random or UUID.randomUUID (take them from the World), SQLite's \
-                random() or current_timestamp, the order of a HashSet or HashMap of objects without a hashCode, a \
-                workload that the run changes, or a static or captured variable that outlives a run.""".formatted(step, once, again));
+                %s""".formatted(
+                step, once, again, looksLikeTheJdk(once.toString(), again.toString()) ? FROM_THE_JDK : LIKELY_CAUSES));
+    }
+
+    /** Whether the two differ only in UUIDs, dates, and numbers as long as a clock's. */
+    private static boolean looksLikeTheJdk(String once, String again) {
+        return TIME_OR_UUID
+                .matcher(once)
+                .replaceAll("")
+                .equals(TIME_OR_UUID.matcher(again).replaceAll(""));
     }
 
     private static List<String> lines(Trace trace) {

@@ -17,6 +17,7 @@ import dev.txprops.sim.internal.jdbc.Backends;
 import dev.txprops.sim.internal.jdbc.SimDatabase;
 import dev.txprops.sim.internal.jdbc.postgres.PostgresSchema;
 import dev.txprops.sim.internal.jdbc.sqlite.SqliteSchema;
+import dev.txprops.sim.internal.jdk.Interception;
 import dev.txprops.sim.internal.kv.InMemoryStore;
 import dev.txprops.sim.internal.kv.SimKeys;
 import dev.txprops.sim.internal.kv.redis.SimRedis;
@@ -90,6 +91,13 @@ final class SimWorld implements World, Site {
     @Override
     public Requests requests() {
         return requests;
+    }
+
+    void interceptJdk() {
+        Interception.begin(
+                engine,
+                host -> nodeFaults.node(host).wallClock(),
+                host -> nodeFaults.node(host).commonPool());
     }
 
     @Override

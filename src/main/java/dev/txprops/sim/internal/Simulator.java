@@ -14,6 +14,7 @@ import dev.txprops.sim.internal.runtime.Frames;
 import dev.txprops.sim.internal.serial.Requests;
 import dev.txprops.sim.internal.serial.SerialOrders;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs worlds one after another, reusing threads and databases. Use one from one thread at a time. */
@@ -22,6 +23,7 @@ public final class Simulator implements AutoCloseable {
     private final SerialOrders serialOrders =
             new SerialOrders((wiring, rules, order) -> runOnce(wiring, rules, order, false));
     private Fibers fibers = Fibers.fastest();
+    private Fibers threads = Fibers.onThreads();
     private Backends databases = new Backends();
     private volatile @Nullable Inconclusive trespass;
 
@@ -32,6 +34,24 @@ public final class Simulator implements AutoCloseable {
     /** Sends every world's key-value commands to {@code backend}, in place of a fresh {@link InMemoryStore}. */
     public Simulator(KeyValueStore backend) {
         this.backend = backend;
+    }
+
+    /**
+     * Does work that makes many runs. A simulator that it creates uses virtual threads, if {@link #usesVirtualThreads}.
+     *
+     * @throws Inconclusive if an actor is stuck outside the simulator
+     */
+    public static <T> T supervised(Supplier<T> work) {
+        return Fibers.supervised(work);
+    }
+
+    public static boolean usesVirtualThreads() {
+        return Fibers.canBeVirtual();
+    }
+
+    /** For the first line of a wiring: puts the JDK's clocks, chance and waits under {@code world}. */
+    public static void interceptJdk(World world) {
+        ((SimWorld) world).interceptJdk();
     }
 
     /**
@@ -57,20 +77,22 @@ public final class Simulator implements AutoCloseable {
         if (earlier != null) {
             throw earlier;
         }
-        Engine engine = new Engine(rules, scheduler, detailed, fibers, mistake -> trespass = mistake);
+        Engine engine = new Engine(rules, scheduler, detailed, mistake -> trespass = mistake);
         Requests requests = new Requests(engine, scheduler, serialOrders);
         SimWorld world = new SimWorld(engine, requests, databases, backend);
 
         try {
             engine.occupy(() -> {
                 wire(wiring, world);
-                new Director(engine).run();
+                // Only of a real thread does the JVM say whose monitor it waits for.
+                new Director(engine).run(engine.interceptor() == null ? fibers : threads);
             });
             return requests;
         } finally {
 
-            if (fibers.abandoned()) {
+            if (fibers.abandoned() || threads.abandoned()) {
                 close();
+                threads = Fibers.onThreads();
                 fibers = Fibers.fastest();
                 databases = new Backends();
             } else {
@@ -93,6 +115,7 @@ public final class Simulator implements AutoCloseable {
     @Override
     public void close() {
         fibers.close();
+        threads.close();
         databases.close();
     }
 }

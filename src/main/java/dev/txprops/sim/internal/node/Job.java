@@ -8,14 +8,16 @@ import dev.txprops.sim.internal.runtime.Waits;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One task of a {@link SimExecutor}, and its future. Waiting for it is a step. */
-final class Job<V> implements java.util.concurrent.RunnableScheduledFuture<V> {
+final class Job<V> implements RunnableScheduledFuture<V> {
     final String name;
 
     /** Zero unless it repeats. */
@@ -78,7 +80,7 @@ final class Job<V> implements java.util.concurrent.RunnableScheduledFuture<V> {
         try {
             perform();
         } catch (Exception thrown) {
-            throw new java.util.concurrent.CompletionException(thrown);
+            throw new CompletionException(thrown);
         }
     }
 

@@ -20,6 +20,10 @@ public final class NodeFaults implements Events {
         nodes.put(node.name(), node);
     }
 
+    public SimNode node(Host host) {
+        return Objects.requireNonNull(nodes.get(host.name()));
+    }
+
     @Override
     public void offerFaults(List<Choice> choices) {
         for (SimNode node : nodes.values()) {

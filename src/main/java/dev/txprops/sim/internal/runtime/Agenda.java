@@ -101,7 +101,7 @@ final class Agenda {
             choices.add(time.isWorthWaiting() ? Choice.TIMER : Choice.FINISH);
         } else if (draining) {
             // Real time passes under a spinning actor, so a fair schedule lets it.
-            if (ends.isEmpty() && engine.timers().any() && time.stepsSinceTimePassed() > 2 * LONGEST_STREAK) {
+            if (ends.isEmpty() && engine.timers().any() && time.fairStepsSinceTimePassed() > 2 * LONGEST_STREAK) {
                 choices.add(0, Choice.TIMER);
             }
         } else if (!urgent) {

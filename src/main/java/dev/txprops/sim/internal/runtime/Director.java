@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.fiber.Fiber;
+import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.Stuck;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
@@ -42,13 +43,13 @@ public final class Director {
      *
      * @throws Inconclusive if the scenario has a mistake
      */
-    public Trace run() {
+    public Trace run(Fibers fibers) {
         if (engine.tasks.isEmpty() && !engine.timers().any()) {
             throw new Inconclusive("the scenario has no actors, so nothing would run; add one with World.actor");
         }
         engine.invariants().requireSome();
-        engine.beginRun();
-        engine.fibers.runAll(this::next, this::diagnose);
+        engine.beginRun(fibers);
+        fibers.runAll(this::next, this::diagnose);
         RuntimeException mistake = engine.firstMistake();
         if (mistake != null) {
             throw mistake;

@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Tells a run that goes round in circles from one that is merely long. */
 final class EndlessLoop {
@@ -23,13 +22,17 @@ final class EndlessLoop {
     }
 
     private static Set<String> deeds(List<Entry> entries) {
-        return entries.stream().map(EndlessLoop::deed).collect(Collectors.toCollection(HashSet::new));
+        // Time may pass in any loop.
+        Set<String> deeds = new HashSet<>(Set.of(""));
+        entries.forEach(entry -> deeds.add(deed(entry)));
+        return deeds;
     }
 
     /** How long a wait lasts depends on the other sleepers, so all waits count as the same step. */
     private static String deed(Entry entry) {
-        Step step = entry.toStep();
-        return step.kind() == Step.Kind.TIME ? "" : TIME.matcher(step.summary()).replaceAll("");
+        return entry.kind() == Step.Kind.TIME
+                ? ""
+                : TIME.matcher(entry.toStep().summary()).replaceAll("");
     }
 
     /**

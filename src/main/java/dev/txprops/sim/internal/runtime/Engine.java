@@ -18,9 +18,11 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,7 @@ public final class Engine {
     final List<Task> tasks = new ArrayList<>();
     final List<Events> events = new ArrayList<>();
     final List<Inspectable> inspectables = new ArrayList<>();
-    final Fibers fibers;
+
     final Scheduler scheduler;
 
     private final Rules rules;
@@ -53,18 +55,19 @@ public final class Engine {
 
     private final Map<Object, Object> attachments = new HashMap<>();
     private final Deque<Task> ready = new ArrayDeque<>();
+    private @Nullable Fibers fibers;
+    private @Nullable Function<@Nullable Object[], @Nullable Object> interceptor;
     private boolean observing;
     private boolean started;
     private boolean over;
     private volatile @Nullable RuntimeException mistake;
 
     /** {@code onTrespass} hears of a foreign thread, which may well turn up after this run has ended. */
-    public Engine(
-            Rules rules, Scheduler scheduler, boolean detailed, Fibers fibers, Consumer<Inconclusive> onTrespass) {
+    public Engine(Rules rules, Scheduler scheduler, boolean detailed, Consumer<Inconclusive> onTrespass) {
         this.rules = rules;
         this.scheduler = scheduler;
         this.detailed = detailed;
-        this.fibers = fibers;
+
         this.onTrespass = onTrespass;
     }
 
@@ -97,6 +100,15 @@ public final class Engine {
     /** Whether each step also records the state after it and the code that took it. */
     public boolean isDetailed() {
         return detailed;
+    }
+
+    /** What answers for the JDK on this run's threads; null if it answers for itself. */
+    public @Nullable Function<@Nullable Object[], @Nullable Object> interceptor() {
+        return interceptor;
+    }
+
+    public void intercept(Function<@Nullable Object[], @Nullable Object> answers) {
+        interceptor = answers;
     }
 
     public Timers timers() {
@@ -201,8 +213,7 @@ public final class Engine {
     }
 
     /** As {@link #task}, for what any thread may do, and after a crash too. */
-    @Nullable
-    Task running() {
+    public @Nullable Task running() {
         Running running = RUNNING.get();
         return running == null || running.engine != this || observing ? null : running.task;
     }
@@ -350,7 +361,8 @@ public final class Engine {
         trace.remarksIfBroken.add(remark);
     }
 
-    void beginRun() {
+    void beginRun(Fibers carriers) {
+        fibers = carriers;
         started = true;
     }
 
@@ -358,6 +370,10 @@ public final class Engine {
     void endRun() {
         over = true;
         List.copyOf(tasks).forEach(this::kill);
+    }
+
+    private boolean isAbandoned() {
+        return fibers != null && fibers.abandoned();
     }
 
     boolean isOver() {
@@ -377,7 +393,7 @@ public final class Engine {
                 task.host().memory().read();
             }
             if (!task.hasBegun()) {
-                task.begin(fibers.create(() -> execute(task)));
+                task.begin(Objects.requireNonNull(fibers).create(() -> execute(task)));
                 if (task.launched) {
                     starts.begin(task);
                 }
@@ -394,7 +410,7 @@ public final class Engine {
         } catch (Throwable escaped) {
             thrown = escaped;
         }
-        if (fibers.abandoned()) {
+        if (isAbandoned()) {
             return;
         }
         end(task);
@@ -425,7 +441,7 @@ public final class Engine {
     }
 
     private void throwIfKilled(Task task) {
-        if (fibers.abandoned()) {
+        if (isAbandoned()) {
             throw new Killed();
         }
         if (task.isKilled()) {

@@ -30,6 +30,10 @@ final class Entry {
         this.operation = operation;
     }
 
+    Step.Kind kind() {
+        return operation.kind;
+    }
+
     void result(Supplier<String> result) {
         this.result = result;
     }

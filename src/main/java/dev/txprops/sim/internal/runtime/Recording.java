@@ -9,6 +9,7 @@ import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,7 +58,11 @@ final class Recording implements Trace {
 
     @Override
     public List<Choice> schedule() {
-        return Stream.concat(schedule.stream(), lateStarts.stream().filter(start -> !schedule.contains(start)))
+        if (lateStarts.isEmpty()) {
+            return List.copyOf(schedule);
+        }
+        Set<Choice> made = new HashSet<>(schedule);
+        return Stream.concat(schedule.stream(), lateStarts.stream().filter(start -> !made.contains(start)))
                 .toList();
     }
 

@@ -13,7 +13,7 @@ final class Timekeeper implements Events {
     /** In one run. Nothing else would stop them from following each other. */
     private static final int MOST_WAITS = 2;
 
-    /** Once only periodic tasks are left and nothing waits for them, they get this many rounds between them. */
+    /** Once only periodic tasks are left and nothing waits for them, they get this many rounds between them, again and again until the run could end. */
     private static final int LAST_ROUNDS = 12;
 
     private final Engine engine;
@@ -37,8 +37,9 @@ final class Timekeeper implements Events {
         lastRounds = task.strand().periodic ? lastRounds : 0;
     }
 
-    int stepsSinceTimePassed() {
-        return engine.trace.entries.size() - lastStep;
+    /** Counts only steps of the fair schedule, in the second half of a run. */
+    int fairStepsSinceTimePassed() {
+        return engine.trace.entries.size() - Math.max(lastStep, engine.rules().stepLimit() / 2);
     }
 
     /** Whether the next step must be the {@link Choice#TIMER} that cuts a long wait short. */
@@ -58,7 +59,8 @@ final class Timekeeper implements Events {
             }
         }
         return timers.any()
-                && (lastRounds < LAST_ROUNDS
+                && (lastRounds == 0
+                        || lastRounds % LAST_ROUNDS != 0
                         || !engine.waits().isEmpty()
                         || !engine.invariants().couldEndNow());
     }

@@ -1,0 +1,53 @@
+package dev.txprops.sim.internal.jdk;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The JDK's sources of chance. Each task draws from a sequence of its own, so that no other task's draws can show. */
+final class JdkRandom {
+    private final Map<String, SplittableRandom> sequences = new HashMap<>();
+
+    /** Those that were given a seed in this run. Any other would carry its state from one run to the next. */
+    private final Set<Object> seeded = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** Hears of a constructor. The one without a seed calls the one with, and so ends last. */
+    @Nullable
+    Object built(JdkCall call) {
+        if (call.kind() == Intercepted.SEEDED) {
+            seeded.add(call.self(Object.class));
+        } else {
+            seeded.remove(call.self(Object.class));
+        }
+        return null;
+    }
+
+    boolean isOwnSequence(JdkCall call) {
+        return (call.kind() == Intercepted.RANDOM_BITS || call.kind() == Intercepted.SPLITTABLE_SEED)
+                && seeded.contains(call.self());
+    }
+
+    Object draw(JdkCall call, String task) {
+        SplittableRandom random = sequences.computeIfAbsent(
+                task,
+                name -> new SplittableRandom(UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8))
+                        .getLeastSignificantBits()));
+        return switch (call.kind()) {
+            // The bits that say "version 4" are set as the JDK sets them.
+            case RANDOM_UUID ->
+                new UUID((random.nextLong() & ~0xf000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE);
+            case RANDOM_BITS -> random.nextInt() >>> (Integer.SIZE - call.first(Integer.class));
+            case RANDOM_BYTES -> {
+                random.nextBytes(call.first(byte[].class));
+                yield true;
+            }
+            default -> random.nextLong();
+        };
+    }
+}

@@ -1,0 +1,136 @@
+package owncode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static owncode.Checks.counterexample;
+import static owncode.Checks.holds;
+import static owncode.Checks.scenario;
+
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.port.Command;
+import dev.txprops.sim.Effects;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.History;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Test;
+
+/** {@link Node#executor}: its tasks are actors of the node's life. */
+@SuppressWarnings("FutureReturnValueIgnored")
+class ExecutorTest {
+    private interface Body {
+        void run(World world, ScheduledExecutorService pool, Keys redis) throws Exception;
+    }
+
+    /** The counter n must end at {@code count}. */
+    private static Scenario<?> using(int threads, long count, Body body) {
+        return scenario(world -> {
+            Keys redis = world.keys("redis");
+            Node app = world.node("app");
+            ScheduledExecutorService pool = app.executor("pool", threads);
+            app.actor("user", () -> body.run(world, pool, redis));
+            world.eventually("counted", () -> assertThat(redis.count("n")).isEqualTo(count));
+        });
+    }
+
+    private static long readThenWrite(Keys redis) {
+        long next = redis.connect().count("n") + 1;
+        redis.connect().send(new Command.Put("n", "" + next));
+        return next;
+    }
+
+    @Test
+    void atMostSoManyTasksRunAtOnce() {
+        Body twice = (world, pool, redis) -> pool.invokeAll(Collections.nCopies(2, () -> readThenWrite(redis)));
+        holds(using(1, 2, twice));
+        assertThat(counterexample(using(2, 2, twice))).contains("pool-1: GET n => nil", "pool-2: GET n => nil");
+    }
+
+    @Test
+    void aStarvedPoolIsADeadlockThatSaysWhoWaitsForWhat() {
+        Body nested = (world, pool, redis) ->
+                pool.submit(() -> pool.submit(() -> readThenWrite(redis)).get()).get();
+        holds(using(2, 1, nested));
+        assertThat(counterexample(using(1, 1, nested)))
+                .contains(
+                        "user waits for the task that pool runs",
+                        "pool waits for a task that is queued in pool, where every thread is busy");
+    }
+
+    @Test
+    void futuresGiveResultsFailuresAndTimeouts() {
+        holds(using(2, 1, (world, pool, redis) -> {
+            ScheduledFuture<Long> later = pool.schedule(() -> readThenWrite(redis), 1, TimeUnit.HOURS);
+            assertThatThrownBy(() -> later.get(1, TimeUnit.MINUTES)).isInstanceOf(TimeoutException.class);
+            assertThat(later.getDelay(TimeUnit.MINUTES)).isEqualTo(59);
+            assertThat(pool.schedule(() -> readThenWrite(redis), 1, TimeUnit.DAYS)
+                            .cancel(false))
+                    .isTrue();
+            assertThat(later.get()).isEqualTo(1);
+            assertThatThrownBy(pool.submit(() -> Long.parseLong("x"))::get)
+                    .hasCauseInstanceOf(NumberFormatException.class);
+            assertThat(pool.<Long>invokeAny(List.of(() -> Long.parseLong("x"), () -> 7L)))
+                    .isEqualTo(7);
+            pool.shutdown();
+            assertThatThrownBy(() -> pool.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+            assertThat(pool.awaitTermination(1, TimeUnit.SECONDS)).isTrue();
+        }));
+    }
+
+    @Test
+    void anAssertionInATaskIsACounterexampleEvenIfNobodyAsksItsFuture() {
+        assertThat(counterexample(using(
+                        1,
+                        1,
+                        (world, pool, redis) -> pool.submit(() ->
+                                assertThat(readThenWrite(redis)).as("own check").isZero()))))
+                .contains("own check");
+    }
+
+    @Test
+    void aCrashDropsWhatWasQueued() {
+        assertThat(counterexample(scenario(
+                        world -> {
+                            Node app = world.node("app");
+                            ScheduledExecutorService pool = app.executor("pool", 1);
+                            History<String> accepted = world.history("accepted");
+                            Effects mail = world.effects("mail");
+                            app.actor("user", () -> {
+                                pool.schedule(() -> mail.emit("m", "hello"), 1, TimeUnit.SECONDS);
+                                accepted.add("yes");
+                            });
+                            world.eventually(
+                                    "what was accepted is sent",
+                                    () -> accepted.entries().size()
+                                            == mail.received().size());
+                        },
+                        Fault.CRASH)))
+                .contains("1 step, 1 fault");
+    }
+
+    private static Body draining(long upTo) {
+        return (world, pool, redis) -> pool.scheduleWithFixedDelay(
+                () -> {
+                    if (redis.connect().count("n") < upTo) {
+                        readThenWrite(redis);
+                    }
+                },
+                0,
+                1,
+                TimeUnit.SECONDS);
+    }
+
+    @Test
+    void aPeriodicTaskRunsForAsLongAsItIsNeeded() {
+        assertThat(holds(using(1, 40, draining(40)))).contains("A periodic task was stopped");
+        assertThat(counterexample(using(1, 2, draining(1)).withStepLimit(100))).contains("counted", "endless");
+    }
+}

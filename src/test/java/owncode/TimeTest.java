@@ -1,0 +1,146 @@
+package owncode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static owncode.Checks.counterexample;
+import static owncode.Checks.holds;
+import static owncode.Checks.scenario;
+
+import dev.txprops.jqwik.Scenario;
+import dev.txprops.port.Command;
+import dev.txprops.port.KeyValue;
+import dev.txprops.port.Reply;
+import dev.txprops.sim.Fault;
+import dev.txprops.sim.History;
+import dev.txprops.sim.Keys;
+import dev.txprops.sim.Node;
+import dev.txprops.sim.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Deadlines, late messages and long waits. */
+class TimeTest {
+    interface Stock {
+        void hold(boolean held);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {5, 30_000, 86_400_000L * 3_000})
+    void aPauseOutlastsADeadlineThatNoTimerKnowsOf(long lease) {
+        Consumer<World> wiring = world -> {
+            Keys redis = world.keys("redis");
+            world.actor("holder", () -> {
+                long deadline = world.wallClock().millis() + lease;
+                redis.connect().get("x");
+                assertThat(world.wallClock().millis()).isLessThan(deadline);
+            });
+            world.always("fine", () -> true);
+        };
+        holds(scenario(wiring));
+        assertThat(counterexample(scenario(wiring, Fault.PAUSE))).contains("2 steps, 1 fault");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LATE_DELIVERY", "DUPLICATE"})
+    void aStrayMessageOutlastsASleep(Fault fault) {
+        assertThat(counterexample(scenario(
+                        world -> {
+                            History<Boolean> held = world.history("held");
+                            Stock stock = world.node("stock").inbox(Stock.class, () -> held::add);
+                            world.actor("buyer", () -> {
+                                Checks.swallow(() -> stock.hold(true));
+                                world.clock().sleep(Duration.ofHours(1));
+                                world.clock().untilAnswered(() -> stock.hold(false));
+                            });
+                            world.eventually(
+                                    "nothing stays held",
+                                    () -> !held.entries().get(held.entries().size() - 1));
+                        },
+                        fault)))
+                .contains("1 fault");
+    }
+
+    private static Scenario<?> waitingFor(Duration lease) {
+        return scenario(world -> {
+            Keys store = world.keys("redis");
+            world.actor("user", () -> {
+                KeyValue redis = store.connect();
+                redis.send(lease.isZero() ? new Command.Put("lock", "1") : new Command.PutIfAbsent("lock", "1", lease));
+                while (redis.get("lock").isPresent()) {
+                    world.clock().sleep(Duration.ofMillis(100));
+                }
+            });
+            world.eventually("the lock is free", () -> store.get("lock").isEmpty());
+        });
+    }
+
+    @Test
+    void aLongWaitEndsAndAnEndlessOneDoesNot() {
+        assertThat(holds(waitingFor(Duration.ofMinutes(30)))).contains("time jumped ahead");
+        assertThat(counterexample(waitingFor(Duration.ZERO).withStepLimit(100))).contains("endless retrying");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 100})
+    void pollingEndsAtADeadlineOnTheClock(long sleep) {
+        holds(scenario(world -> {
+                    Keys store = world.keys("redis");
+                    world.actor("poller", () -> {
+                        KeyValue redis = store.connect();
+                        long deadline = world.wallClock().millis() + 3_600_000;
+                        while (world.wallClock().millis() < deadline
+                                && redis.get("ready").isEmpty()) {
+                            if (sleep > 0) {
+                                world.clock().sleep(Duration.ofMillis(sleep));
+                            }
+                        }
+                    });
+                    world.always("fine", () -> true);
+                })
+                .withStepLimit(1000));
+    }
+
+    @Test
+    void aSpinningWaiterDoesNotRunOutTheLeaseOfAHolderThatCouldMove() {
+        holds(scenario(world -> {
+                    Keys store = world.keys("redis");
+                    for (String name : List.of("ann", "bob")) {
+                        world.actor(name, () -> {
+                            KeyValue redis = store.connect();
+                            while (!redis.send(new Command.PutIfAbsent("lock", name, Duration.ofMinutes(1)))
+                                    .equals(Reply.OK)) {}
+                            assertThat(redis.get("lock")).contains(name);
+                            redis.send(new Command.Delete("lock"));
+                        });
+                    }
+                    world.always("fine", () -> true);
+                })
+                .withStepLimit(400));
+    }
+
+    @Test
+    void aSkewMovesOneNodesClockAndNoSleep() {
+        Function<Boolean, Scenario<?>> comparing = ownClock -> scenario(
+                world -> {
+                    Node app = world.node("app");
+                    java.time.Clock own = app.wallClock();
+                    java.time.Clock clock = ownClock ? own : world.wallClock();
+                    Keys redis = world.keys("redis");
+                    app.actor("user", () -> {
+                        long before = clock.millis();
+                        redis.connect().get("x");
+                        world.clock().sleep(Duration.ofSeconds(1));
+                        assertThat(clock.millis() - before).isEqualTo(1000);
+                    });
+                    world.always("fine", () -> true);
+                },
+                Fault.CLOCK_SKEW);
+        assertThat(counterexample(comparing.apply(true))).contains("its clock now runs");
+        holds(comparing.apply(false));
+    }
+}
