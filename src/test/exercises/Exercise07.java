@@ -22,6 +22,8 @@ import net.jqwik.api.Example;
  *   DUPLICATE        a second copy of a call arrives, at any later step
  *   LATE_DELIVERY    the caller gets no answer and moves on; its call arrives at any later step
  *   PAUSE            everything stands still until some timer runs out
+ *   OUTAGE           a node crashes and stays down for a long time
+ *   PARTITION        two nodes stay up, but cannot reach each other for a long time
  *
  * The coordinator aborts when a vote goes unanswered, and repeats a decision until it is acknowledged.
  *

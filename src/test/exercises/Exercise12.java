@@ -18,7 +18,8 @@ import net.jqwik.api.Example;
  * can still take the other copies.
  *
  * Goal, part one: write the branch and the desk. They must keep these claims, although any node may
- * crash, and any call may be lost, repeated or late (the caller then gets OutcomeUnknown):
+ * crash, stay down or be cut off for a long time, and any call may be lost, repeated or late (the
+ * caller then gets OutcomeUnknown):
  *
  *   1. At every step, at each branch: free and held are not negative, and free + held + the number of
  *      loans equals the copies that it began with.

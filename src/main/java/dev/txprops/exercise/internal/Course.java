@@ -35,7 +35,10 @@ public final class Course {
             new Assignment(
                     10, "saga", "All or nothing", "strengthen an invariant", 20, 1.0 / 3, SagaRubrics::allOrNothing),
             new Assignment(11, "saga", "Leave the happy path", "repair a generator", 30, 0, SagaRubrics::happyPath),
-            new Assignment(12, "saga", "Try, confirm, cancel", "add a protocol", 180, 0, TryConfirmCancelRubric::new));
+            new Assignment(12, "saga", "Try, confirm, cancel", "add a protocol", 180, 0, TryConfirmCancelRubric::new),
+            new Assignment(13, "service", "Outlast the outage", "fix a protocol", 30, 1.0 / 3, BookDropRubric::outage),
+            new Assignment(14, "service", "Find the race", "write a test, then a fix", 30, 0, CardRubrics::race),
+            new Assignment(15, "service", "Pay once", "fix a protocol", 30, 1.0 / 3, CardRubrics::payOnce));
 
     private Course() {}
 

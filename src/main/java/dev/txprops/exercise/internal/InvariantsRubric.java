@@ -8,6 +8,7 @@ import dev.txprops.search.internal.Failure;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.World;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  * the goal, and accept each that breaks nothing, also of a broken protocol: so telling the protocols apart earns nothing.
  *
  * @param trusted all the invariants of the family
- * @param goal the name of the one that the learner is to write, or {@link #EVERY_CLAIM}
+ * @param goals the names of those that the learner is to write
  * @param when when the learner must notice that the goal is broken
  */
 record InvariantsRubric<S>(
         BiConsumer<World, S> trusted,
-        String goal,
+        List<String> goals,
         When when,
         int tries,
         Variant<?, S> correct,
@@ -54,10 +55,11 @@ record InvariantsRubric<S>(
         }
     }
 
-    static final String EVERY_CLAIM = "the four claims";
+    /** {@code invariant} is the one that failed where the learner and the trusted invariants first disagreed. */
+    private record Judged(Mark mark, String invariant) {}
 
     private static final String YOURS = "your property";
-    private static final String SOME_REJECTED = "no wrong run is rejected";
+    private static final String NONE_REJECTED = "no wrong run is rejected";
 
     @Override
     public Grade grade(Exercise.Invariants<S> answer, Examiner examiner) {
@@ -68,36 +70,34 @@ record InvariantsRubric<S>(
         }
         examiner.mark("ok", "accepts " + correct.name());
 
-        Map<Variant<?, S>, Mark> marks = new LinkedHashMap<>();
+        List<Judged> judged = new ArrayList<>();
         for (Variant<?, S> variant : broken) {
-            Mark mark = judge(variant, answer, examiner);
-            marks.put(variant, mark);
-            examiner.mark(mark.word, variant.name());
+            judged.add(judge(variant, answer, examiner));
+            examiner.mark(judged.get(judged.size() - 1).mark.word, variant.name());
         }
-        double share = marks.values().stream().mapToDouble(mark -> mark.worth).sum() / broken.size();
-        int partly = Collections.frequency(marks.values(), Mark.PARTLY);
-        String score = "Caught " + Collections.frequency(marks.values(), Mark.CAUGHT) + " of " + broken.size()
+        List<Mark> marks = judged.stream().map(Judged::mark).toList();
+        int partly = Collections.frequency(marks, Mark.PARTLY);
+        String score = "Caught " + Collections.frequency(marks, Mark.CAUGHT) + " of " + broken.size()
                 + (partly == 0 ? "" : ", and " + partly + " in only some of the runs that go wrong");
-        for (Variant<?, S> variant : broken) {
-            if (marks.get(variant) == Mark.FALSE_ALARM) {
+        for (int i = 0; i < marks.size(); i++) {
+            if (marks.get(i) != Mark.CAUGHT) {
+                String invariant = judged.get(i).invariant;
                 return examiner.conclude(
-                        share,
-                        score + ". Your property rejects this correct run. The protocol has a bug, but here it does no"
-                                + " harm:",
+                        marks.stream().mapToDouble(mark -> mark.worth).sum() / marks.size(),
+                        score
+                                + (marks.get(i) == Mark.FALSE_ALARM
+                                        ? ". Your property rejects this correct run. The protocol has a bug, but here it does no harm:"
+                                        : ". This run is wrong and your property accepted it:"),
                         examiner.story(
-                                compared(variant, answer, YOURS, run -> {}).breaking(YOURS), tries));
-            } else if (marks.get(variant) != Mark.CAUGHT) {
-                return examiner.conclude(
-                        share,
-                        score + ". This run is wrong and your property accepted it:",
-                        examiner.story(
-                                compared(variant, answer, goal, run -> {}).breaking(goal), tries));
+                                compared(broken.get(i), answer, invariant, run -> {})
+                                        .breaking(invariant),
+                                tries));
             }
         }
         return examiner.conclude(1, score + ", with no false alarm.");
     }
 
-    private Mark judge(Variant<?, S> variant, Exercise.Invariants<S> answer, Examiner examiner) {
+    private Judged judge(Variant<?, S> variant, Exercise.Invariants<S> answer, Examiner examiner) {
         AtomicBoolean wentWrong = new AtomicBoolean();
         Failure failure = examiner.search(compared(variant, answer, YOURS, run -> wentWrong.set(true)), tries)
                 .failure();
@@ -105,21 +105,21 @@ record InvariantsRubric<S>(
             if (!wentWrong.get()) {
                 throw new Inconclusive("the exercise is at fault: no run of " + variant.name() + " breaks its goal");
             }
-            return Mark.CAUGHT;
+            return new Judged(Mark.CAUGHT, "");
         }
         if (failure.invariant().equals(YOURS)) {
-            return Mark.FALSE_ALARM;
+            return new Judged(Mark.FALSE_ALARM, YOURS);
         }
-        if (!failure.invariant().equals(goal)) {
+        if (!goals.contains(failure.invariant())) {
             throw new Inconclusive(variant.name() + " cannot run to its end:\n"
                     + String.join("\n", failure.violation().details()));
         }
         // This search ends at the first wrong run that the learner does reject.
         Scenario<?> untilRejected =
-                compared(variant, answer, SOME_REJECTED, rejected -> require(!rejected, "rejected"));
-        return examiner.search(untilRejected.breaking(SOME_REJECTED), tries).failure() == null
-                ? Mark.MISSED
-                : Mark.PARTLY;
+                compared(variant, answer, NONE_REJECTED, rejected -> require(!rejected, "rejected"));
+        boolean never =
+                examiner.search(untilRejected.breaking(NONE_REJECTED), tries).failure() == null;
+        return new Judged(never ? Mark.MISSED : Mark.PARTLY, failure.invariant());
     }
 
     private void alone(World world, S system, Exercise.Invariants<S> answer) {
@@ -137,20 +137,25 @@ record InvariantsRubric<S>(
         return variant.scenario((world, system) -> {
             Witness yours = new Witness();
             Witness harm = new Witness();
-            Witness wrong = new Witness();
+            Map<String, Witness> wrong = new LinkedHashMap<>();
+            goals.forEach(goal -> wrong.put(goal, new Witness()));
             Onlooker learner = (always, claim, check) -> add(world, always, name, yours.noting(claim + ": ", check));
             Onlooker teacher = (always, claim, check) -> {
                 add(world, always, name, harm.noting("", check));
-                if (goal.equals(claim) || goal.equals(EVERY_CLAIM)) {
-                    add(world, always && when == When.AT_ANY_STEP, name, wrong.noting("", check));
+                if (wrong.containsKey(claim)) {
+                    add(
+                            world,
+                            always && when == When.AT_ANY_STEP,
+                            name,
+                            wrong.get(claim).noting("", check));
                 }
             };
             answer.invariants(learner.world(), system);
             trusted.accept(teacher.world(), system);
-            world.eventually(goal, () -> wrong.objectUnless(yours));
+            wrong.forEach((goal, witness) -> world.eventually(goal, () -> witness.objectUnless(yours)));
             world.eventually(YOURS, () -> yours.objectUnless(harm));
             world.eventually(name, () -> {
-                if (wrong.objection != null) {
+                if (wrong.values().stream().anyMatch(witness -> witness.objection != null)) {
                     onWrongRun.accept(yours.objection != null);
                 }
             });

@@ -46,7 +46,7 @@ final class SagaRubrics {
     static Rubric<?> irreversible() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
-                SagaInvariants.NO_IRREVERSIBLE_EFFECT,
+                List.of(SagaInvariants.NO_IRREVERSIBLE_EFFECT),
                 When.AT_THE_END,
                 96,
                 CORRECT,
@@ -72,7 +72,7 @@ final class SagaRubrics {
     static Rubric<?> allOrNothing() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
-                SagaInvariants.ALL_OR_NOTHING,
+                List.of(SagaInvariants.ALL_OR_NOTHING),
                 When.AT_THE_END,
                 128,
                 CORRECT,

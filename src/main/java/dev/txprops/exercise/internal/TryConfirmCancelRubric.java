@@ -5,6 +5,8 @@ import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Fault.OUTAGE;
+import static dev.txprops.sim.Fault.PARTITION;
 import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.exercise.TryConfirmCancel;
@@ -29,6 +31,12 @@ import java.util.stream.Stream;
 
 /** Exercise 12: first the learner's protocol under trusted invariants, then the learner's invariants on sabotaged copies of it. */
 final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
+    private static final String ADD_UP = "copies add up";
+    private static final String NONE_HELD = "no copy stays held";
+    private static final String ALL_OR_NOTHING = "all or nothing";
+    private static final String TRUTH = "the desk tells the truth";
+    private static final List<String> CLAIMS = List.of(ADD_UP, NONE_HELD, ALL_OR_NOTHING, TRUTH);
+
     private static final String NOTES = "CREATE TABLE notes (id TEXT PRIMARY KEY, state TEXT);";
     private static final String BRANCH = NOTES
             + "CREATE TABLE loans (id TEXT); CREATE TABLE shelf (free INT, held INT); INSERT INTO shelf VALUES (%s, 0);";
@@ -49,7 +57,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
 
     private enum Sabotage {
         // Under this name it gets the very runs that it has passed already.
-        NONE("your protocol with all faults"),
+        NONE("your protocol on a bad network, with crashes"),
         KEEPS_HOLDS("a branch that ignores cancel"),
         // If the clerk heard "granted", the claim about answers would catch this one too.
         DROPS_LOANS("a branch that cancels when told to confirm, after the clerk has left"),
@@ -79,7 +87,12 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                 new Trial(
                         variant("your protocol with crashes", answer, Sabotage.NONE, CRASH)
                                 .scenario(TryConfirmCancelRubric::trusted),
-                        192),
+                        128),
+                new Trial(
+                        variant("your protocol with outages and partitions", answer, Sabotage.NONE, OUTAGE, PARTITION)
+                                .scenario(TryConfirmCancelRubric::trusted)
+                                .withMaxFaults(1),
+                        128),
                 new Trial(
                         variant(Sabotage.NONE.description, answer, Sabotage.NONE, all)
                                 .scenario(TryConfirmCancelRubric::trusted),
@@ -95,7 +108,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                 .toList();
         return new InvariantsRubric<>(
                         TryConfirmCancelRubric::trusted,
-                        InvariantsRubric.EVERY_CLAIM,
+                        CLAIMS,
                         When.AT_ANY_STEP,
                         64,
                         variant(Sabotage.NONE.description, answer, Sabotage.NONE, all),
@@ -105,7 +118,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
 
     private static void trusted(World world, Town town) {
         for (Shelf shelf : town.shelves()) {
-            world.always("copies add up", () -> {
+            world.always(ADD_UP, () -> {
                 int free = shelf.free();
                 int held = shelf.held();
                 int lent = shelf.loans().size();
@@ -119,8 +132,7 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                         lent);
             });
             world.eventually(
-                    "no copy stays held",
-                    () -> require(shelf.held() == 0, "%s still holds %s", shelf.name(), shelf.held()));
+                    NONE_HELD, () -> require(shelf.held() == 0, "%s still holds %s", shelf.name(), shelf.held()));
         }
         for (String order : town.orders()) {
             Supplier<List<Integer>> loans = () -> town.shelves().stream()
@@ -128,13 +140,13 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
                     .toList();
             IntPredicate everywhere = count -> loans.get().stream().allMatch(each -> each == count);
             world.eventually(
-                    "all or nothing",
+                    ALL_OR_NOTHING,
                     () -> require(
                             everywhere.test(0) || everywhere.test(1),
                             "%s has %s loans at the branches",
                             order,
                             loans.get()));
-            world.eventually("the desk tells the truth", () -> {
+            world.eventually(TRUTH, () -> {
                 require(
                         !town.granted().entries().contains(order) || everywhere.test(1),
                         "%s was granted, but has %s loans",

@@ -48,7 +48,7 @@ final class TwoPhaseRubrics {
     static Rubric<?> partialCommit() {
         return new InvariantsRubric<>(
                 TwoPhaseInvariants::addTo,
-                TwoPhaseInvariants.NO_PARTIAL_COMMIT,
+                List.of(TwoPhaseInvariants.NO_PARTIAL_COMMIT),
                 When.AT_THE_END,
                 128,
                 CORRECT,
@@ -69,7 +69,7 @@ final class TwoPhaseRubrics {
     static Rubric<?> inDoubt() {
         return new InvariantsRubric<>(
                 TwoPhaseInvariants::addTo,
-                TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT,
+                List.of(TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT),
                 When.AT_THE_END,
                 128,
                 CORRECT,

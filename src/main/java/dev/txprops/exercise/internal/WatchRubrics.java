@@ -45,7 +45,7 @@ final class WatchRubrics {
     static Rubric<?> limit() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
-                WatchInvariants.NO_LIMIT_OVERRUN,
+                List.of(WatchInvariants.NO_LIMIT_OVERRUN),
                 When.AT_ANY_STEP,
                 512,
                 variant("the correct client", MIXED, Borrower::new, LOST_CONNECTION),
@@ -68,7 +68,7 @@ final class WatchRubrics {
     static Rubric<?> told() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
-                WatchInvariants.COUNTER_EQUALS_TOLD,
+                List.of(WatchInvariants.COUNTER_EQUALS_TOLD),
                 When.AT_THE_END,
                 512,
                 variant("the correct client", BORROWS, Borrower::new, LOST_CONNECTION),

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -36,7 +37,10 @@ class CourseTest {
             Map.entry(9, List.of("Caught 0 of 3", "no irreversible effect")),
             Map.entry(10, List.of("Caught 2 of 6", "all or nothing")),
             Map.entry(11, List.of("Caught 0 of 3", "your generator led to nothing like it")),
-            Map.entry(12, List.of("the desk refused")));
+            Map.entry(12, List.of("the desk refused")),
+            Map.entry(13, List.of("outages breaks \"a returned book reaches the shelf\"")),
+            Map.entry(14, List.of("Caught 0 of 2")),
+            Map.entry(15, List.of("breaks \"safe to retry\"")));
 
     @TempDir
     Path checkout;
@@ -68,14 +72,21 @@ class CourseTest {
             1  | world.always                       | world.eventually         | MISSED  a client that borrows first
             2  | between(1, 3);                     | between(1, 1);           | MISSED  watch/no-rewatch
             3  | done + unknown                     | done                     | rejects this correct run
-            4  | return Outcome.UNKNOWN;            | continue;                | lost connections breaks
+            4  | return Outcome.UNKNOWN;            | continue;                | BROKEN  your client with lost connections
             8  | INSERT OR IGNORE INTO votes        | REPLACE INTO votes       | nothing stays in doubt
             8  | REPLACE INTO votes VALUES (?, NULL, 'no') | DELETE FROM votes WHERE id = ? | nothing stays in doubt
             8  | return part.allows(tx, item)       | return false             | every loan is aborted
-            12 | INSERT OR IGNORE INTO notes VALUES (?, 'closed')", order); | UPDATE notes SET id = ? WHERE 0", order); | all faults breaks
+            12 | INSERT OR IGNORE INTO notes VALUES (?, 'closed')", order); | UPDATE notes SET id = ? WHERE 0", order); | BROKEN  your protocol on a bad network
             10 | services.told(id, !all)            | false                    | MISSED  an orchestrator that always reports
             12 | containsOnly(0)                    | isNotNull()                    | MISSED  a branch that cancels when told
             12 | world.always                       | world.eventually         | Caught 4 of 6
+            13 | tx.update("INSERT INTO outbox VALUES (?)", book); | }); clock.untilAnswered(() -> catalog.shelve(book)); sql.atomically(tx -> { | no member waits
+            13 | tx.update("INSERT INTO outbox      | }); sql.atomically(tx -> { tx.update("INSERT INTO outbox | BROKEN  your slot with its own crashes
+            14 | spend(8)                           | spend(2)                 | MISSED  a card with a race in spend
+            14 | world.serializable();              | ;                        | Caught 0 of 2
+            14 | balance + ?                        | balance + 0 * ?          | BROKEN  your card, one request at a time
+            15 | tx.update("UPDATE payments SET paid = ? WHERE key = ?", paid, key); | ; | what the member was told
+            15 | return paid == 1;                  | return tx.update("DELETE FROM payments WHERE paid = 0") == 0; | what the member was told
             """)
     void aNearMissFails(int number, String right, String wrong, String reason) throws IOException {
         String solution = Sources.solution(number);
@@ -83,6 +94,22 @@ class CourseTest {
         Grade grade = grade(number, solution.replace(right, wrong));
         assertThat(grade.solved()).isFalse();
         assertThat(grade.text()).contains(reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 10, 100})
+    void aDeskThatGivesUpDoesNotSolveTheLastProtocol(int attempts) throws IOException {
+        String bounded = """
+                for (int attempt = 0; attempt < %s; attempt++) {
+                    try {
+                        if (confirm) branch.confirm(order); else branch.cancel(order);
+                        break;
+                    } catch (OutcomeUnknown silence) {
+                        clock.sleep(java.time.Duration.ofMillis(100));
+                    }
+                }""".formatted(attempts);
+        Grade grade = Sources.grade(12, Sources.solution(12).replaceFirst("clock.untilAnswered.*", bounded));
+        assertThat(grade.text()).contains("BROKEN  your protocol with outages and partitions");
     }
 
     /** This is how an IDE runs one. */
