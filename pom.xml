@@ -168,6 +168,19 @@
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For one annotation, which steers Kotlin between overloads. Nobody needs it at run time. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.4.21</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- To compile against the launcher. Users get it through jqwik, in the version that their build picks. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-engine</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Every build tool brings its own. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
@@ -416,6 +429,45 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- A bug in a protocol fails many tests. Its properties run first, so the log stops at the story that explains it. -->
+    <profile>
+      <id>properties-first</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <includes>
+                    <include>properties/*Properties.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>other-tests</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludes>
+                    <exclude>properties/*Properties.java</exclude>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                </configuration>
               </execution>
             </executions>
           </plugin>

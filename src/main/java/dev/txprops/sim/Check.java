@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An invariant whose value counts: it fails by throwing {@link AssertionError} or by giving false. Nobody needs to name
  * this type. It lets Kotlin, which cannot choose between a {@link Block} and a condition, write {@code always("x") {
- * ... }} for both.
+ * ... }} for both: an annotation makes Kotlin pass the other overloads by.
  *
  * <p>A Kotlin lambda must end in a Boolean or an assertion. Any other value, null included, was most likely meant as a
  * condition, and makes the check {@link Inconclusive}.

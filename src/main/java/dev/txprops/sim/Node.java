@@ -9,6 +9,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import kotlin.internal.LowPriorityInOverloadResolution;
 
 /**
  * A process. Its actors, handlers and connections belong to one <em>life</em>, which a crash ends: from then on every
@@ -57,6 +58,7 @@ public interface Node {
     void request(String name, Callable<?> body);
 
     /** As {@link #request(String, Callable)}, for a request that returns nothing. */
+    @LowPriorityInOverloadResolution
     default void request(String name, Block body) {
         request(name, () -> {
             body.run();

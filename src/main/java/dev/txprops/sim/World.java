@@ -6,6 +6,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
+import kotlin.internal.LowPriorityInOverloadResolution;
 
 /**
  * Everything in one run. A scenario's wiring receives a fresh world for each run, and builds nodes, stores, actors and
@@ -32,6 +33,7 @@ public interface World {
     }
 
     /** As {@link #request(String, Callable)}, for a request that returns nothing. */
+    @LowPriorityInOverloadResolution
     default void request(String name, Block body) {
         Node node = node(name);
         node.request(node.name(), body);
@@ -70,19 +72,33 @@ public interface World {
     /**
      * Requires {@code check} to pass at the start and after every step.
      */
+    @LowPriorityInOverloadResolution
     void always(String name, Block check);
 
     /** As {@link #always(String, Block)}, for a condition. */
+    @LowPriorityInOverloadResolution
     default void always(String name, BooleanSupplier condition) {
         always(name, asserting(condition));
     }
 
+    /** As {@link #always(String, Block)}, for a lambda that may be either; see {@link Check}. */
+    default void always(String name, Check check) {
+        always(name, (Block) check);
+    }
+
     /** Requires {@code check} to pass once all work has drained. A deadlock or endless retrying fails the run too. */
+    @LowPriorityInOverloadResolution
     void eventually(String name, Block check);
 
     /** As {@link #eventually(String, Block)}, for a condition. */
+    @LowPriorityInOverloadResolution
     default void eventually(String name, BooleanSupplier condition) {
         eventually(name, asserting(condition));
+    }
+
+    /** As {@link #eventually(String, Block)}, for a lambda that may be either; see {@link Check}. */
+    default void eventually(String name, Check check) {
+        eventually(name, (Block) check);
     }
 
     /** Requires {@code condition} to be true after some step of some run; otherwise the check is inconclusive. */
