@@ -1,5 +1,6 @@
 package dev.txprops.catalogue;
 
+import dev.txprops.catalogue.postgres.PostgresScenarios;
 import dev.txprops.catalogue.redis.RedisScenarios;
 import dev.txprops.catalogue.saga.SagaScenarios;
 import dev.txprops.catalogue.twophase.TwoPhaseScenarios;
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** Offers every scenario of the three families. */
+/** Offers every scenario of the built-in families. */
 public final class Catalogue implements ScenarioProvider {
     /** Creates the provider, for {@link ServiceLoader}. */
     public Catalogue() {}
@@ -20,6 +21,7 @@ public final class Catalogue implements ScenarioProvider {
         List<Scenario<?>> all = new ArrayList<>(TwoPhaseScenarios.all());
         all.addAll(SagaScenarios.all());
         all.addAll(WatchScenarios.all());
+        all.addAll(PostgresScenarios.all());
         all.addAll(RedisScenarios.all());
         return all;
     }

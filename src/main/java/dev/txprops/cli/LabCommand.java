@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
             LabLockWindowCommand.class,
             LabSagaOrderCommand.class,
             LabSagaStylesCommand.class,
-            LabContentionCommand.class
+            LabContentionCommand.class,
+            LabIsolationCommand.class
         })
 final class LabCommand {}

@@ -15,9 +15,6 @@ class LoanDesk {
             INSERT INTO branches VALUES ('branch-1'), ('branch-2');
             CREATE TABLE loans (branch VARCHAR(20), id SERIAL);""";
 
-    /** For invariants: each branch that has loans, and how many. */
-    static final String COUNTS = "SELECT branch, count(*) FROM loans GROUP BY branch";
-
     private static final String SERIALIZATION_FAILURE = "40001";
 
     final int limit;

@@ -124,7 +124,7 @@ public final class Library {
         transactions = coordinator.serve(Transactions.class, running);
         coordinator.onRestart("recovery", () -> {
             boolean interrupted =
-                    !log.column("SELECT id FROM log WHERE NOT finished").isEmpty();
+                    !log.column("SELECT id FROM log WHERE finished = 0").isEmpty();
             running.get().recover();
             recovered |= interrupted;
         });

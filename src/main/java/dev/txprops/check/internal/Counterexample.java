@@ -50,7 +50,17 @@ public record Counterexample(
 
         /** Older files hold the text of a step whole, however long. */
         public boolean agreesWith(Step taken) {
-            return step.equals(taken.summary()) || step.equals(cut(taken.summary()));
+            return step.equals(taken.summary())
+                    || step.equals(cut(taken.summary()))
+                    || portable().equals(taken.summary());
+        }
+
+        /** Files of release 0.1.0 have two statements of the built-in coordinator in SQLite's dialect. */
+        private String portable() {
+            return step.replaceFirst(
+                            "INSERT OR IGNORE (INTO log VALUES \\(.*, 'UNDECIDED', 0\\))",
+                            "INSERT $1 ON CONFLICT DO NOTHING")
+                    .replace("FROM log WHERE NOT finished", "FROM log WHERE finished = 0");
         }
 
         public Choice choice() {

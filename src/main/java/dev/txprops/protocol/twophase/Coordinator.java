@@ -29,7 +29,7 @@ public class Coordinator implements Transactions {
 
     @Override
     public Decision run(String id, List<String> items) {
-        if (log.update("INSERT OR IGNORE INTO log VALUES (?, 'UNDECIDED', 0)", id) == 0) {
+        if (log.update("INSERT INTO log VALUES (?, 'UNDECIDED', 0) ON CONFLICT DO NOTHING", id) == 0) {
             return decision(id);
         }
         return vote(id, items);
@@ -58,7 +58,7 @@ public class Coordinator implements Transactions {
 
     /** Finishes what a crash interrupted, aborting whatever was not yet decided. Safe beside live transactions. */
     public void recover() {
-        for (String id : log.column("SELECT id FROM log WHERE NOT finished")) {
+        for (String id : log.column("SELECT id FROM log WHERE finished = 0")) {
             finish(id, Decision.ABORT, participants);
         }
     }
@@ -74,7 +74,7 @@ public class Coordinator implements Transactions {
     /** The commit point: the first decision to reach the log stands. */
     protected Decision decide(String id, Decision proposal) {
         String first = "UPDATE log SET decision = ? WHERE id = ? AND decision = 'UNDECIDED'";
-        return log.update(first, proposal, id) == 1 ? proposal : decision(id);
+        return log.update(first, proposal.name(), id) == 1 ? proposal : decision(id);
     }
 
     /** Returns once each of {@code waiting} has acknowledged the decision. */

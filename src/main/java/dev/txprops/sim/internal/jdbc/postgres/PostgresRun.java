@@ -19,7 +19,7 @@ final class PostgresRun {
     final PostgresDatabase database;
     final RunContext context;
     final List<PostgresSession> sessions = new ArrayList<>();
-    final Waits waits;
+    final Waiters waiters;
 
     /** Whether a statement changed something that only a fresh copy of the template puts right. */
     boolean changedSchema;
@@ -38,7 +38,7 @@ final class PostgresRun {
         this.owner = owner;
         this.start = start;
         this.context = context;
-        this.waits = new Waits(this, owner);
+        this.waiters = new Waiters(this, owner);
         this.snapshot = new Snapshot(this, owner);
         noteUnrepeatable(database.routines.code());
     }
@@ -154,6 +154,6 @@ final class PostgresRun {
 
     /** Lets the server's stopped processes go, so that the database can be dropped. */
     void abandon() {
-        List.copyOf(sessions).forEach(session -> waits.release(session.link));
+        List.copyOf(sessions).forEach(session -> waiters.release(session.link));
     }
 }

@@ -145,7 +145,7 @@ final class PostgresSession implements Session, Wire.Tap {
                 statement.cancel();
             }
             reportCommits();
-            run.waits.settle();
+            run.waiters.settle();
         } catch (SQLException failure) {
             throw new IOException(failure);
         }
@@ -221,7 +221,7 @@ final class PostgresSession implements Session, Wire.Tap {
             if (usesAdvisoryLocks) {
                 link.call("SELECT pg_advisory_unlock_all()");
             }
-            run.waits.settle();
+            run.waiters.settle();
         }
         if (request == null) {
             giveBack(leftovers);

@@ -54,14 +54,14 @@ final class RunningStatement {
         while (!finished) {
             Request request = session.requestThatWaits();
             session.reportCommits();
-            run.waits.settle();
+            run.waiters.settle();
             Sleep asleep = sleep;
             boolean inTime = asleep == null ? block(request) : sleep(request, asleep);
             run.tick();
             if (!inTime) {
                 cancel();
             } else if (!finished && (asleep != null || sleep == null)) {
-                run.waits.release(link);
+                run.waiters.release(link);
                 follow();
             }
         }
@@ -75,9 +75,9 @@ final class RunningStatement {
         long left = timeLeft(request);
         long limit = Math.min(left, lock == 0 ? Long.MAX_VALUE : lock);
         request.block(new Request.Wait(
-                "waits for " + run.waits.describe(session, blockers),
+                "waits for " + run.waiters.describe(session, blockers),
                 () -> "a lock in " + run.context.name() + " that it needs from "
-                        + run.waits.describe(session, blockers),
+                        + run.waiters.describe(session, blockers),
                 () -> blockers.isEmpty(),
                 limit == Long.MAX_VALUE ? null : Duration.ofMillis(limit)));
         lockTimedOut = !blockers.isEmpty() && limit < left;
@@ -93,7 +93,7 @@ final class RunningStatement {
         }
         request.sleep(Duration.ofMillis(asleep.millis), result);
         run.tick();
-        run.waits.wake(asleep.ticket);
+        run.waiters.wake(asleep.ticket);
         return true;
     }
 
@@ -106,7 +106,7 @@ final class RunningStatement {
 
     /** On a server whose processes go on by themselves: follows this one if it has. Returns whether it has. */
     boolean catchUp() throws SQLException {
-        Waits.Status status = run.waits.of(link);
+        Waiters.Status status = run.waiters.of(link);
         try {
             // A process that got its lock says so before it waits for another, and then must be followed anew.
             boolean sameWait = run.database.server.announcesWaits
@@ -143,14 +143,14 @@ final class RunningStatement {
                 announced = heard.log().contains("still waiting for");
             }
             if ((announced || heard.log().isEmpty()) && isAsleep(announced, silences > MOST_SILENCES)) {
-                run.waits.hold(link);
+                run.waiters.hold(link);
                 return;
             }
         }
     }
 
     private boolean isAsleep(boolean announced, boolean overdue) throws SQLException {
-        Waits.Status status = run.waits.of(link);
+        Waiters.Status status = run.waiters.of(link);
         if (status.blockers().isEmpty()) {
             if (status.onSnapshot() && overdue) {
                 throw run.context.refuse(
@@ -159,7 +159,7 @@ final class RunningStatement {
             return false;
         }
         boolean unchecked = !announced && status.onLock() && (overdue || !run.database.server.announcesWaits);
-        if (unchecked && run.waits.closesCycle(session, status.blockers())) {
+        if (unchecked && run.waiters.closesCycle(session, status.blockers())) {
             throw run.context.refuse(
                     "a run deadlocked, and txprops lacks the rights to make the server pick the same victim each time. Connect as a superuser, or GRANT SET ON PARAMETER deadlock_timeout, log_lock_waits, lc_messages.");
         }
@@ -175,7 +175,7 @@ final class RunningStatement {
             finished = true;
             blockers = List.of();
             sleep = null;
-            run.waits.cancel(link);
+            run.waiters.cancel(link);
             link.wire.drain();
         }
     }

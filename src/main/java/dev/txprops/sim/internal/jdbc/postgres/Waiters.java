@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Who waits for whom in a database. Two processes that one commit wakes would race, so on our own server a waiting
  * process is stopped until the scheduler picks it. On any other it goes on by itself, and we can only say so.
  */
-final class Waits {
+final class Waiters {
     private static final String ASK = """
             SELECT wait_event_type = 'Lock', wait_event = 'SafeSnapshot',
                 array_to_string(pg_blocking_pids(pid) || pg_safe_snapshot_blocking_pids(pid), ' ')
@@ -40,7 +40,7 @@ final class Waits {
     private final PostgresLink owner;
     private final Set<PostgresLink> stopped = new HashSet<>();
 
-    Waits(PostgresRun run, PostgresLink owner) {
+    Waiters(PostgresRun run, PostgresLink owner) {
         this.run = run;
         this.owner = owner;
     }
