@@ -1,55 +1,79 @@
 package benchmark;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Schedules a second, txprops beside Lincheck. Each row has a JVM of its own, and all are timed in the same way. */
+/** Runs a second, txprops through its public API beside Lincheck. Each figure has a JVM of its own. */
 public final class Benchmark {
     private static final LongAdder SCHEDULES = new LongAdder();
+    private static final int WARM_UP_SECONDS = 8;
+    private static final int LINCHECKS_WARM_UP_SECONDS = 30;
+    private static final int SECONDS = 6;
 
-    private static final int WARM_UP_SECONDS = Integer.getInteger("warmUp", 30);
-    private static final int SECONDS = 10;
-
-    private enum Row {
-        LINCHECK(LincheckBorrows::run),
-        ONE_WORKER(TxpropsWork::borrows),
-        TWO_WORKERS(TxpropsWork::borrows, TxpropsWork::borrows),
-        ONE_WORKER_BESIDE_TWO_BUSY_LOOPS(TxpropsWork::borrows, Benchmark::spin, Benchmark::spin),
-        TWO_PHASE_ON_SQLITE(TxpropsWork::twoPhase);
-
-        @SuppressWarnings("ImmutableEnumChecker")
-        final List<Runnable> threads;
-
-        Row(Runnable... threads) {
-            this.threads = List.of(threads);
-        }
-    }
+    /** Its rate differs twofold from one JVM to the next, so it gets its best. */
+    private static final int LINCHECKS_JVMS = 3;
 
     private Benchmark() {}
 
     public static void main(String[] arguments) throws Exception {
-        if (arguments.length == 1) {
-            measure(Row.valueOf(arguments[0]));
+        if (arguments.length > 0) {
+            System.out.println(
+                    arguments[0].equals("lincheck")
+                            ? lincheck()
+                            : TxpropsWork.rate(
+                                    TxpropsWork.named(arguments[0]),
+                                    Integer.parseInt(arguments[1]),
+                                    WARM_UP_SECONDS,
+                                    SECONDS));
+            System.exit(0);
         }
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        for (Row row : Row.values()) {
-            int exitCode = new ProcessBuilder(
-                            java,
-                            "-DwarmUp=" + WARM_UP_SECONDS,
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Benchmark.class.getName(),
-                            row.name())
-                    .inheritIO()
-                    .start()
-                    .waitFor();
-            if (exitCode != 0) {
-                throw new IllegalStateException(row + " failed");
+        double lincheck = 0;
+        for (int jvm = 1; jvm <= LINCHECKS_JVMS; jvm++) {
+            double rate = inANewJvm("lincheck", 1);
+            System.out.printf(Locale.ROOT, "Lincheck, JVM %d: %,.0f a second%n", jvm, rate);
+            lincheck = Math.max(lincheck, rate);
+        }
+        for (String name : List.of(TxpropsWork.LINCHECKS_WORK.name(), "watch/optimistic", "two-phase/durable")) {
+            double one = inANewJvm(name, 1);
+            double two = inANewJvm(name, 2);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s: %,.0f a second on one worker, %,.0f on two (%.2f times)%n",
+                    name,
+                    one,
+                    two,
+                    two / one);
+            if (name.equals(TxpropsWork.LINCHECKS_WORK.name())) {
+                System.out.printf(
+                        Locale.ROOT, "  %.1f and %.1f times Lincheck's best%n", one / lincheck, two / lincheck);
             }
         }
+    }
+
+    private static double inANewJvm(String work, int workers) throws IOException, InterruptedException {
+        Process jvm = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Benchmark.class.getName(),
+                        work,
+                        Integer.toString(workers))
+                .redirectErrorStream(true)
+                .start();
+        List<String> lines = new String(jvm.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
+        if (jvm.waitFor() != 0) {
+            throw new IllegalStateException(work + " failed:\n" + String.join("\n", lines));
+        }
+        return Double.parseDouble(lines.get(lines.size() - 1));
     }
 
     /** A method, so that Lincheck can be told to leave it alone: it restores the static fields that it sees. */
@@ -57,32 +81,16 @@ public final class Benchmark {
         SCHEDULES.increment();
     }
 
-    private static void measure(Row row) throws InterruptedException {
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
-            failure.printStackTrace();
-            System.exit(1);
-        });
-        List<Thread> threads = row.threads.stream().map(Thread::new).toList();
-        threads.forEach(Thread::start);
-        TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
+    private static double lincheck() throws InterruptedException {
+        Thread checker = new Thread(LincheckBorrows::run);
+        checker.start();
+        TimeUnit.SECONDS.sleep(LINCHECKS_WARM_UP_SECONDS);
         long before = SCHEDULES.sum();
         long start = System.nanoTime();
         TimeUnit.SECONDS.sleep(SECONDS);
-        double rate = (SCHEDULES.sum() - before) * 1e9 / (System.nanoTime() - start);
-        System.out.printf(
-                Locale.ROOT,
-                "%-34s %,8.0f schedules a second%n",
-                row.name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                rate);
-        if (row != Row.LINCHECK) {
-            // So that the simulators remove their files.
-            TxpropsWork.stopped = true;
-            threads.get(0).join();
+        if (!checker.isAlive()) {
+            throw new IllegalStateException("Lincheck stopped");
         }
-        System.exit(0);
-    }
-
-    private static void spin() {
-        while (!TxpropsWork.stopped) {}
+        return (SCHEDULES.sum() - before) * 1e9 / (System.nanoTime() - start);
     }
 }
