@@ -50,18 +50,27 @@ public final class Checker {
     /** Tries {@code remembered} before anything else. If it no longer fails, it does not count as a run. */
     public static Checked check(
             Definition scenario, Settings settings, Progress progress, Optional<Counterexample> remembered) {
-        try (Simulator simulator = new Simulator()) {
-            Checker checker = new Checker(simulator, scenario, settings, progress);
-            try {
-                return remembered
-                        .flatMap(checker::retry)
-                        .or(checker::searchExhaustively)
-                        .or(checker::searchAtRandom)
-                        .map(failure -> checker.falsified(failure, true))
-                        .orElseGet(checker::survived);
-            } catch (Inconclusive mistake) {
-                return checker.result(null, mistake.getMessage());
-            }
+        try {
+            return Simulator.supervised(() -> {
+                try (Simulator simulator = new Simulator()) {
+                    return new Checker(simulator, scenario, settings, progress).search(remembered);
+                }
+            });
+        } catch (Inconclusive stuck) {
+            return new Checked(scenario, new Tally(), List.of(), null, stuck.getMessage(), 0);
+        }
+    }
+
+    private Checked search(Optional<Counterexample> remembered) {
+        try {
+            return remembered
+                    .flatMap(this::retry)
+                    .or(this::searchExhaustively)
+                    .or(this::searchAtRandom)
+                    .map(failure -> falsified(failure, true))
+                    .orElseGet(this::survived);
+        } catch (Inconclusive mistake) {
+            return result(null, mistake.getMessage());
         }
     }
 
