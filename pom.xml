@@ -175,6 +175,19 @@
       <version>2.4.21</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only withJdkInterception needs these. -->
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.3</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>1.18.3</version>
+      <optional>true</optional>
+    </dependency>
     <!-- To compile against the launcher. Users get it through jqwik, in the version that their build picks. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
