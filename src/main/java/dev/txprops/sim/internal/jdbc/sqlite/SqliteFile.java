@@ -51,6 +51,9 @@ final class SqliteFile implements Backend {
     private @Nullable SqliteSession lockHolder;
     private boolean dirty;
 
+    /** Whether this run has changed the schema or the header. */
+    private boolean reshaped;
+
     SqliteFile(Path path, SqliteSchema schema) throws SQLException {
         this.path = path;
         this.standIn = schema.standIn();
@@ -95,7 +98,10 @@ final class SqliteFile implements Backend {
             warm.zeroCounters();
             idle.push(warm);
         }
-        dirty = unusual = false;
+        if (reshaped) {
+            closeIdle();
+        }
+        dirty = unusual = reshaped = false;
         lastUser = lockHolder = null;
         run = next;
         otherEngines = new OtherEngines(next, standIn);
@@ -150,7 +156,21 @@ final class SqliteFile implements Backend {
 
     void committed(boolean changedRows) throws SQLException {
         dirty = true;
-        run().committed((unusual && start.headerMoved()) || changedRows);
+        boolean moved = unusual && start.headerMoved();
+        if (moved) {
+            reshaped = true;
+            sessions.forEach(SqliteSession::taint);
+            closeIdle();
+        }
+        run().committed(changedRows || moved);
+    }
+
+    /** A connection remembers the schema, and would judge some statements by the old one. */
+    private void closeIdle() throws SQLException {
+        while (!idle.isEmpty()) {
+            all.remove(idle.element());
+            idle.pop().link.close();
+        }
     }
 
     @Override

@@ -118,11 +118,11 @@ final class SqliteSession implements Session {
         try {
             result = reading.pragma().equals("busy_timeout") ? withOwnBusyTimeout(request) : request.callDriver();
         } catch (SQLException failure) {
-            if (SqliteErrors.isBusy(failure)) {
+            if (pooled.wouldWait) {
                 writing = wasWriting;
             } else {
-                // Some errors roll the transaction back, and the others leave it its locks.
-                offScript |= inTransaction || !driver.getAutoCommit();
+                // An error may roll the transaction back, leave it its locks, or even make the driver open one.
+                offScript = true;
                 inTransaction = true;
                 settle();
                 failedInTransaction = inTransaction;
@@ -253,7 +253,7 @@ final class SqliteSession implements Session {
     @Override
     public void close(List<Statement> statements) throws SQLException {
         settle();
-        if (offScript || !driver.getAutoCommit() || !statements.isEmpty()) {
+        if (writing || offScript || !driver.getAutoCommit() || !statements.isEmpty()) {
             // A write whose rows are still being read has no transaction to roll back, and closing it would commit.
             pooled.link.attempt("BEGIN");
             pooled.link.run("ROLLBACK");
