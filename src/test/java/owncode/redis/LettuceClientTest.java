@@ -152,6 +152,23 @@ class LettuceClientTest {
                 .anyMatch(step -> step.contains("GET n => sent, but it never arrives: "));
     }
 
+    @Test
+    void nothingIsSentAgainUntilThePartitionHeals() {
+        assertThat(story(onRedis(
+                        (world, redis) -> {
+                            world.actor(
+                                    "ann",
+                                    () -> LettuceClients.client(redis)
+                                            .connect()
+                                            .sync()
+                                            .incr("n"));
+                            world.always("once at most", () -> redis.count("n") <= 1);
+                        },
+                        PARTITION)))
+                .last()
+                .isEqualTo("ann: INCR n => 2");
+    }
+
     private static void takeSeat(RedisCommands<String, String> redis) {
         redis.watch("taken");
         if (redis.get("taken") == null) {

@@ -33,6 +33,10 @@ public final class Invariants {
         add(always, name, check);
     }
 
+    public boolean hasEventually() {
+        return !eventually.isEmpty();
+    }
+
     public void eventually(String name, Block check) {
         add(eventually, name, check);
     }

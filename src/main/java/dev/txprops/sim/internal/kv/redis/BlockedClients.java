@@ -99,7 +99,7 @@ final class BlockedClients {
                                 task.name(),
                                 task.host(),
                                 Duration.ofMillis(millis),
-                                task.lane() + "'s " + request.name() + " gives nil",
+                                task.lane() + "'s " + request.name() + " times out",
                                 () -> engine.wake(task));
         try {
             engine.suspend(task, task.isPass() ? null : () -> "a reply to " + request);

@@ -38,12 +38,14 @@ public final class RedisSession {
     private boolean blockIsSpoilt;
     private @Nullable Host user;
     private boolean sharedByNodes;
+    private boolean connected;
     private boolean closed;
     private boolean lost;
 
     RedisSession(SimRedis redis) {
         this.redis = redis;
         this.engine = redis.engine;
+        this.connected = engine.task() == null;
         this.handshake = new Handshake(redis);
         this.serverEnd = new ServerEnd(redis, handshake);
     }
@@ -206,10 +208,14 @@ public final class RedisSession {
         if (sharedByNodes) {
             redis.keys.write();
         }
+        // A cut in either direction stops a new connection, as its handshake needs both.
+        connected = connected || !isCutOff();
         Reach reach = reach(move, task);
-        if (closed || reach == Reach.NONE) {
+        if (closed || !connected || reach == Reach.NONE) {
             engine.result(
-                    closed ? "not sent: the connection is closed" : "sent, but it never arrives" + obstacle(task));
+                    closed
+                            ? "not sent: the connection is closed"
+                            : (connected ? "sent, but it never arrives" : "cannot connect") + obstacle(task));
             lose();
             return null;
         }

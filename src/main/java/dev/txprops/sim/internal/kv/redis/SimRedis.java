@@ -221,8 +221,9 @@ public final class SimRedis implements Redis {
 
     /** Ends the run. */
     public void close() {
-        if (readSinceChange.keySet().stream()
-                .anyMatch(read -> read.request.from(1).stream().anyMatch(expiredLast::contains))) {
+        if (engine.invariants().hasEventually()
+                && readSinceChange.keySet().stream()
+                        .anyMatch(read -> read.request.from(1).stream().anyMatch(expiredLast::contains))) {
             engine.remark(
                     "A run ends only when every key with a time to live has expired, so an `eventually` never sees such a key. To judge one, use `always`.");
         }

@@ -114,7 +114,7 @@ final class SteppingWriter implements RedisChannelWriter {
             session = session.reopened();
         }
         if (again) {
-            engine.note(() -> "Lettuce reconnects, and sends the command again");
+            engine.note(() -> "Lettuce tries again on a new connection");
         }
         for (Resp reply :
                 session.send(waiting.stream().map(SteppingWriter::request).toList())) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** A real connection to the server. Every failure of it is {@link Inconclusive}: none is the doing of a run. */
 public final class RedisLink {
     private static final int CONNECT_MILLIS = 5_000;
-    private static final int REPLY_MILLIS = 30_000;
 
     final int protocol;
 
@@ -35,7 +35,9 @@ public final class RedisLink {
             socket.connect(new InetSocketAddress(address.host(), address.port()), CONNECT_MILLIS);
             in = new BufferedInputStream(socket.getInputStream());
             greeting = send(address.hello(protocol));
-            socket.setSoTimeout(REPLY_MILLIS);
+            // Before the engine loses its patience, and blames the actor for waiting.
+            socket.setSoTimeout(
+                    (int) Math.min(Long.getLong("txprops.patienceMillis", 10_000) / 10 * 9, Integer.MAX_VALUE));
         } catch (IOException failure) {
             throw broken(failure.getMessage());
         }
@@ -75,6 +77,8 @@ public final class RedisLink {
             while (replies.size() < unsent.size()) {
                 replies.add(Resp.read(in));
             }
+        } catch (SocketTimeoutException silence) {
+            throw broken("it does not answer. Does a script loop for ever?");
         } catch (IOException failure) {
             throw broken(failure.getMessage());
         } finally {
