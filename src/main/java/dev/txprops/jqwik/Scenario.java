@@ -92,6 +92,19 @@ public interface Scenario<W> {
     Scenario<W> withStepLimit(int steps);
 
     /**
+     * Promises that the scenario keeps all its state in the world's stores, as a stateless service does. No plain
+     * variable that changes is shared by two actors, calls or rounds of a pass, even on one node, and no invariant reads
+     * or keeps one. Local variables are fine. No code acts on the wording of a fault's exception.
+     *
+     * <p>An exhaustive search can then tell when two runs have reached the same state, and follows only one of them,
+     * which takes it much further. Nothing checks the promise: if it is false, that search may miss a failure or the
+     * shortest one. Generated runs do not rely on it.
+     *
+     * @return the changed scenario
+     */
+    Scenario<W> withStatelessNodes();
+
+    /**
      * Names workloads for the exhaustive search and for the shrinker to try. One generated run in four uses them too.
      *
      * @param workloads a few, the smallest first

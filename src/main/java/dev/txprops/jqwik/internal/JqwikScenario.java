@@ -77,6 +77,11 @@ public final class JqwikScenario<W> implements Scenario<W>, Definition.Holder {
     }
 
     @Override
+    public Scenario<W> withStatelessNodes() {
+        return as(definition.with(definition.bounds().withStatelessNodes()));
+    }
+
+    @Override
     public Scenario<W> withSmallWorkloads(List<W> small) {
         ArbitraryWorkloads<W> changed = workloads.withSmall(small);
         return new JqwikScenario<>(changed, definition.with(changed));

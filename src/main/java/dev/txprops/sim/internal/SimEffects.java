@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.Effects;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Engine;
@@ -22,6 +23,9 @@ final class SimEffects implements Effects {
         this.engine = engine;
         this.name = name;
         this.resource = engine.newResource();
+        resource.knownBy(
+                () -> true,
+                () -> Digest.ofValue(List.of(List.copyOf(received.keySet()), List.copyOf(received.values()))));
         engine.show(state -> state.tables()
                 .add(new State.Table(
                         name,

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal;
 
 import dev.txprops.sim.History;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Resource;
@@ -21,6 +22,7 @@ final class SimHistory<T> implements History<T> {
         this.engine = engine;
         this.name = name;
         this.resource = engine.newResource();
+        resource.knownBy(() -> true, () -> Digest.ofValue(entries));
         engine.show(state -> state.tables()
                 .add(new State.Table(
                         name,
@@ -35,6 +37,7 @@ final class SimHistory<T> implements History<T> {
     public void add(T entry) {
         engine.actor("add to a history");
         entries.add(entry);
+        engine.expose(entry);
         resource.change();
         resource.wakePasses();
         engine.note(() -> name + ": " + Values.text(entry));

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.jdbc;
 import dev.txprops.sim.internal.model.State;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One real database, of any engine. It serves one run at a time, and {@link Backends} keeps it between them. */
@@ -42,6 +43,11 @@ public interface Backend {
 
     /** Adds the committed tables, and who holds which lock, to the state after a step of a detailed run. */
     void describe(State state) throws SQLException;
+
+    /** A digest of all that the database holds, while no session has used it; empty if that cannot be known for sure. */
+    default OptionalLong digest() {
+        return OptionalLong.empty();
+    }
 
     Refusal classify(SQLException failure);
 

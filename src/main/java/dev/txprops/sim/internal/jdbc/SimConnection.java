@@ -34,6 +34,9 @@ final class SimConnection implements InvocationHandler {
     /** The driver's statements that are open. */
     final List<Statement> statements = new ArrayList<>();
 
+    /** Whether it has run anything, and so may hold a lock, a snapshot or a setting. */
+    boolean used;
+
     private final Engine engine;
     private final boolean openedByInvariant;
     private boolean readOnly;

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.jdbc;
 import dev.txprops.sim.Database;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.net.Network;
@@ -39,6 +40,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
 
     private final Map<String, List<List<@Nullable Object>>> answers = new HashMap<>();
     private final Set<Host> clients = new HashSet<>();
+    private @Nullable Random random;
     private boolean clockWasRead;
     private boolean over;
 
@@ -49,6 +51,13 @@ public final class SimDatabase extends PlainDataSource implements Database {
         this.name = name;
         this.backend = backend;
         this.resource = engine.newResource();
+        resource.knownBy(
+                () -> random == null && open.stream().noneMatch(connection -> connection.used), backend::digest);
+        // A crash may close a connection without its opener knowing yet.
+        engine.fingerprint()
+                .include(() -> open.stream()
+                        .mapToLong(connection -> Digest.of(connection.opener == null ? "" : connection.opener.name()))
+                        .sum());
         node.onCrash(this::nodeCrashed);
         engine.show(state -> must(() -> backend.describe(state)));
         try {
@@ -84,7 +93,9 @@ public final class SimDatabase extends PlainDataSource implements Database {
     /** Whether the running code would get an answer. The wiring and invariants always do. */
     boolean isReachable() {
         Task task = engine.task();
-        return task == null || reach(Move.STEP, task) == Reach.BOTH_WAYS;
+        boolean reachable = task == null || reach(Move.STEP, task) == Reach.BOTH_WAYS;
+        engine.fingerprint().learn(reachable ? 1 : 0);
+        return reachable;
     }
 
     boolean mayBeCutOffFrom(Task task) {
@@ -185,7 +196,6 @@ public final class SimDatabase extends PlainDataSource implements Database {
     }
 
     private final class Context implements RunContext {
-        private @Nullable Random random;
         private long drawnByInvariants;
 
         @Override

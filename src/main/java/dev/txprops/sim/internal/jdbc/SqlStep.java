@@ -151,6 +151,7 @@ final class SqlStep implements Request {
 
     private @Nullable Object execute() throws SQLException {
         connection.requireOpen();
+        connection.used = true;
         try {
             Object result = connection.session.execute(this);
             if (task != null && connection.session.inTransaction()) {
@@ -196,7 +197,11 @@ final class SqlStep implements Request {
             throw engine.mistake("only an actor can wait, but the wiring or an invariant would have to wait for "
                     + wait.obstacle().get() + " to run: " + text.get());
         }
-        database.resource.write();
+        if (database.backend.isServer()) {
+            database.resource.write();
+        } else {
+            database.resource.contend();
+        }
         engine.result(wait.result());
         Timers timers = engine.timers();
         long since = timers.now();
@@ -221,6 +226,7 @@ final class SqlStep implements Request {
             throw new Severed();
         }
         waited = waited.plusMillis(timers.now() - since);
+        engine.fingerprint().learn(waited.toMillis());
         return timerFired;
     }
 

@@ -14,6 +14,7 @@ import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Task;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ final class SimKeyValue implements KeyValue {
     private final Engine engine;
     private final KeyValue real;
     private final @Nullable Host owner;
+    private final List<String> watched = new ArrayList<>(2);
     private boolean closed;
 
     SimKeyValue(SimKeys keys, KeyValue real, @Nullable Host owner) {
@@ -64,6 +66,8 @@ final class SimKeyValue implements KeyValue {
                 false,
                 task -> {
                     real.watch(key);
+                    keys.resource.read(key);
+                    watched.add(key);
                     return engine.isDetailed()
                             && task != null
                             && watches.add(new State.Hold(task.lane(), "watching " + key));
@@ -78,6 +82,7 @@ final class SimKeyValue implements KeyValue {
                 false,
                 task -> {
                     real.unwatch();
+                    watched.clear();
                     watches.clear();
                     return true;
                 },
@@ -94,6 +99,8 @@ final class SimKeyValue implements KeyValue {
                 true,
                 task -> {
                     Optional<List<Reply>> replies = real.exec(commands);
+                    watched.forEach(keys.resource::read);
+                    watched.clear();
                     watches.clear();
                     for (int i = 0; replies.isPresent() && i < commands.length; i++) {
                         keys.ran(commands[i], replies.get().get(i), task);
@@ -125,7 +132,6 @@ final class SimKeyValue implements KeyValue {
     private <T> T step(Supplier<String> text, boolean write, Request<T> request, Function<T, String> show) {
         Task task = engine.isObserving() && write ? engine.actor("send " + text.get()) : engine.task();
         if (task == null) {
-            keys.resource.read();
             return request.send(null);
         }
         Operation operation = new Operation(Step.Kind.KEY_VALUE, keys.name, text);
@@ -148,7 +154,6 @@ final class SimKeyValue implements KeyValue {
         if (move == Move.LOSE_COMMAND || reach == Network.Reach.NONE) {
             throw unanswered(task, "sent, but it never arrives" + obstacle);
         }
-        keys.resource.read();
         T reply = write ? keys.waking(() -> request.send(task)) : request.send(task);
         if (move == Move.DISCONNECT_BEFORE_REPLY || reach == Network.Reach.REQUEST_ONLY) {
             throw unanswered(task, show.apply(reply) + ", but the reply never arrives" + obstacle);

@@ -46,7 +46,7 @@ public final class SimKeys implements Keys {
         this.engine = engine;
         this.name = name;
         this.server = server;
-        this.resource = engine.newResource();
+        this.resource = engine.newResource().withKeys();
         this.observer = server.connect();
         engine.show(this::addTo);
     }
@@ -62,7 +62,7 @@ public final class SimKeys implements Keys {
     @Override
     public Optional<String> get(String key) {
         engine.task();
-        resource.read();
+        resource.read(key);
         watch(key);
         return observer.get(key);
     }
@@ -96,11 +96,12 @@ public final class SimKeys implements Keys {
 
     /** Hears of each command that the server ran. */
     void ran(Command command, Reply reply, @Nullable Task by) {
+        resource.read(command.key());
         if (command instanceof Command.Get || reply instanceof Reply.Nil || reply instanceof Reply.Failure) {
             watch(command.key());
             return;
         }
-        resource.change();
+        resource.change(command.key());
         String key = command.key();
         if (reply.equals(new Reply.Count(0)) && !(command instanceof Command.Add)) {
             // It found the key missing.

@@ -1,17 +1,22 @@
 package dev.txprops.sim.internal.model;
 
 /**
- * What a step read and wrote, a bit for each node's memory and each store. Past 64 of them bits are shared, which can
- * only make two steps look dependent, never independent.
+ * What a step read and wrote: a bit for each node's memory and each store, and a bit for each key within a store. Bits
+ * are shared once there are more than 64, which can only make two steps look dependent, never independent.
  */
-public record Footprint(long reads, long writes) {
+public record Footprint(long reads, long writes, long keysRead, long keysWritten) {
     public static final long EVERYTHING = -1L;
 
     /** Conflicts with every step. */
-    public static final Footprint GLOBAL = new Footprint(EVERYTHING, EVERYTHING);
+    public static final Footprint GLOBAL = new Footprint(EVERYTHING, EVERYTHING, EVERYTHING, EVERYTHING);
 
     /** Whether the order of the two steps can matter. */
     public boolean conflictsWith(Footprint other) {
-        return (writes & (other.reads | other.writes)) != 0 || (reads & other.writes) != 0;
+        return conflict(reads, writes, other.reads, other.writes)
+                || conflict(keysRead, keysWritten, other.keysRead, other.keysWritten);
+    }
+
+    private static boolean conflict(long reads, long writes, long otherReads, long otherWrites) {
+        return (writes & (otherReads | otherWrites)) != 0 || (reads & otherWrites) != 0;
     }
 }

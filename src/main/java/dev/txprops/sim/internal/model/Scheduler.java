@@ -18,6 +18,20 @@ public interface Scheduler {
         return false;
     }
 
+    /** Hears of the user's code or data, through which nodes could share a plain variable. */
+    default void sees(@Nullable Object usersObject) {}
+
+    /** Hears of an invariant's code, which could keep a plain variable from step to step. */
+    default void seesInvariant(Object check) {}
+
+    /** Hears that the wiring is done, before any actor has started. */
+    default void wired() {}
+
+    /** Null unless the run must keep a fingerprint of its state. */
+    default @Nullable Merging merging() {
+        return null;
+    }
+
     /** Hears what the last choice touched. */
     default void took(Footprint footprint) {}
 }

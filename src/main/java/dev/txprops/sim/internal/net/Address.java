@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.net;
 
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.runtime.Host;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +19,9 @@ public final class Address {
     Duration timeout;
 
     Function<String, ? extends Exception> failure = OutcomeUnknown::new;
+    int endpoints;
     private final List<Call> calls = new ArrayList<>();
+    private long digest;
 
     public Address(Host host) {
         this.host = host;
@@ -37,7 +40,13 @@ public final class Address {
         return Collections.unmodifiableList(calls);
     }
 
-    void served(Call call) {
+    /** Of the calls, for a fingerprint. */
+    public long digest() {
+        return digest;
+    }
+
+    void served(Call call, long itsDigest) {
+        digest = Digest.mix(digest, itsDigest);
         calls.add(call);
         host.memory().change();
         host.stateChanged();

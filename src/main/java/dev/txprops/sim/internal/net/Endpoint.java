@@ -3,7 +3,9 @@ package dev.txprops.sim.internal.net;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.Call;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Fingerprint;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Proxies;
 import dev.txprops.sim.internal.runtime.Task;
@@ -28,9 +30,11 @@ abstract class Endpoint {
     final Address address;
     final Host node;
     private final Supplier<?> target;
+    /** Tells it from the other endpoints of its node. */
+    private final int number;
 
-    /** One call of a stub's method, with its own copy of the arguments. */
-    record Request(Method method, List<@Nullable Object> arguments, Envelope envelope) {
+    /** One call of a stub's method, with its own copy of the arguments, and their digest for a fingerprint. */
+    record Request(Method method, List<@Nullable Object> arguments, Envelope envelope, long digest, long senderKnew) {
         String text() {
             return arguments.stream().map(Values::show).collect(Collectors.joining(", ", method.getName() + "(", ")"));
         }
@@ -42,6 +46,7 @@ abstract class Endpoint {
         this.address = address;
         this.node = address.host;
         this.target = target;
+        this.number = address.endpoints++;
     }
 
     abstract @Nullable Object send(Task sender, Request request) throws Exception;
@@ -57,7 +62,17 @@ abstract class Endpoint {
             Task sender = engine.actor("call " + method.getName());
             List<@Nullable Object> sent = copyOf(arguments == null ? List.of() : Arrays.asList(arguments));
 
-            return send(sender, new Request(method, sent, new Envelope(sender.host(), node, sender.lane())));
+            Fingerprint fingerprint = engine.fingerprint();
+            long digest =
+                    fingerprint.isOn() ? fingerprint.of(List.of(node.name(), number, method.toString(), sent)) : 0;
+            return send(
+                    sender,
+                    new Request(
+                            method,
+                            sent,
+                            new Envelope(sender.host(), node, sender.lane()),
+                            digest,
+                            fingerprint.author()));
         };
         return Proxies.of(api, handler);
     }
@@ -80,12 +95,25 @@ abstract class Endpoint {
             throw new LinkageError(request.text(), impossible);
         }
         engine.requireAlive(handler, call.failure());
-        address.served(call);
+        address.served(call, Digest.mix(request.digest, outcome(call)));
         return call;
     }
 
+    /** The digest of how a call ended, from its handler. */
+    long outcome(Call call) {
+        return call.failure() == null
+                ? engine.fingerprint().of(call.result())
+                : engine.fingerprint().author();
+    }
+
+    /** A sender learns how its request ended, and nothing of what became of it on the way. */
+    Task resumed(Task sender, Request request) {
+        return sender.knowing(Digest.mix(request.senderKnew, request.digest));
+    }
+
     Task post(String name, Request request, String how, Block handler) {
-        return network.post(name, request.envelope, () -> request.text() + " " + how, handler);
+        return network.post(name, request.envelope, () -> request.text() + " " + how, handler)
+                .knowing(request.digest);
     }
 
     /** The exception that tells the sender that there is no answer. */
@@ -104,7 +132,7 @@ abstract class Endpoint {
                                     "An unanswered %s.%s threw OutcomeUnknown, which nothing caught, so your error handling did not run. To test it, choose an exception that the method declares with Node.failingWith."
                                             .formatted(node.name(), request.method.getName()));
         }
-        return engine.exceptions().inject(sender, exception);
+        return engine.exceptions().inject(resumed(sender, request), exception);
     }
 
     private List<@Nullable Object> copyOf(List<@Nullable Object> values) {

@@ -40,7 +40,8 @@ final class Partitions implements Events {
     private final Map<String, Cut> cuts = new TreeMap<>();
 
     Partitions(Engine engine) {
-        this.links = engine.newResource();
+        // Each cut shows as a choice to heal it, and a task learns of one only by what becomes of its own steps.
+        this.links = engine.newResource().digested(false);
         engine.addEvents(this);
         engine.show(state -> cuts.values().forEach(cut -> {
             state.holds().add(new State.Hold(cut.from.name(), "cut off from " + cut.other()));

@@ -73,12 +73,13 @@ final class RemoteService extends Endpoint {
         private final Task handler;
         private boolean waiting = true;
         private @Nullable Call reply;
+        private long replyDigest;
         private String silence = "";
 
         Exchange(Task caller, Request request) {
             this.caller = caller;
             this.request = request;
-            this.handler = new Task(caller.nextCall(), node.name(), node, this::handle);
+            this.handler = new Task(caller.nextCall(), node.name(), node, this::handle).knowing(request.digest());
         }
 
         @Nullable
@@ -109,6 +110,8 @@ final class RemoteService extends Endpoint {
             if (reply == null) {
                 throw unanswered(caller, request, silence);
             }
+            resumed(caller, request);
+            engine.fingerprint().learn(replyDigest);
             if (reply.failure() != null) {
                 caller.metFault(caller.metFault() || handler.metFault());
                 throw reply.failure();
@@ -122,6 +125,9 @@ final class RemoteService extends Endpoint {
                 unheard(request, call);
                 return;
             }
+            // A pass also waits for whatever the handler read.
+            replyDigest = caller.isPass() ? engine.fingerprint().author() : outcome(call);
+            handler.knowing(replyDigest);
             Move move = engine.step(
                     handler,
                     network.crossing(

@@ -46,7 +46,16 @@ final class NodeClock {
             skews = new LinkedHashMap<>();
             SKEWS.forEach(one -> skews.put(new Choice(host.name() + " " + one.words, Move.SKEW), one));
         }
-        return new VirtualClock(() -> engine.timers().read() + (skew == null ? 0 : skew.millis), ZoneOffset.UTC);
+        return new VirtualClock(
+                () -> {
+                    engine.fingerprint().learn(skewMillis());
+                    return engine.timers().read() + skewMillis();
+                },
+                ZoneOffset.UTC);
+    }
+
+    long skewMillis() {
+        return skew == null ? 0 : skew.millis;
     }
 
     void offerSkews(List<Choice> choices) {

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.node;
 
 import dev.txprops.sim.internal.runtime.Engine;
+import dev.txprops.sim.internal.runtime.Task;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ final class PerLife<T> implements Supplier<T> {
         this.engine = engine;
         this.node = node;
         this.factory = factory;
+        engine.expose(factory);
+        engine.fingerprint().include(() -> building ? 2 : value == null ? 0 : 1);
         node.host.onCrash(() -> {
             value = null;
             building = false;
@@ -34,7 +37,7 @@ final class PerLife<T> implements Supplier<T> {
     }
 
     T value() {
-        engine.actor("use a node's memory");
+        Task user = engine.actor("use a node's memory");
         node.host.memory().write();
         if (building) {
             // The factory is taking steps for another task.
@@ -47,6 +50,10 @@ final class PerLife<T> implements Supplier<T> {
             } finally {
                 building = false;
             }
+        }
+        if (user.host() != node.host || engine.fingerprint().isOn()) {
+            // No footprint or fingerprint accounts for what this user does with it.
+            engine.expose(value);
         }
         return value;
     }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -70,6 +69,9 @@ final class SimExecutor implements ScheduledExecutorService {
         if (shutDown) {
             throw new RejectedExecutionException(name + " has been shut down");
         }
+        if (submitter == null || engine.fingerprint().isOn()) {
+            engine.expose(work);
+        }
         Job<V> job = new Job<>(
                 this,
                 submitter == null ? engine.names().task(name + " task " + ++wired) : submitter.nextMessage(),
@@ -78,6 +80,20 @@ final class SimExecutor implements ScheduledExecutorService {
         jobs.add(job);
         enqueueAfter(job, Duration.ofNanos(unit.toNanos(delay)));
         return job;
+    }
+
+    /** A search can look inside this one, as it cannot inside the JDK's. */
+    private static <V> Callable<V> callable(Runnable work, V result) {
+        Objects.requireNonNull(work);
+        return () -> {
+            work.run();
+            return result;
+        };
+    }
+
+    @SuppressWarnings("NullAway") // The future of a Runnable yields null.
+    private static Callable<Object> callable(Runnable work) {
+        return callable(work, null);
     }
 
     private void enqueueAfter(Job<?> job, Duration delay) {
@@ -148,17 +164,17 @@ final class SimExecutor implements ScheduledExecutorService {
 
     @Override
     public void execute(Runnable command) {
-        var unused = accept(Executors.callable(command), 0, TimeUnit.SECONDS, job -> job.hasFuture = false);
+        var unused = accept(callable(command), 0, TimeUnit.SECONDS, job -> job.hasFuture = false);
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return submit(Executors.callable(task));
+        return submit(callable(task));
     }
 
     @Override
     public <T> Future<T> submit(Runnable task, T result) {
-        return submit(Executors.callable(task, result));
+        return submit(callable(task, result));
     }
 
     @Override
@@ -168,7 +184,7 @@ final class SimExecutor implements ScheduledExecutorService {
 
     @Override
     public ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return schedule(Executors.callable(command), delay, unit);
+        return schedule(callable(command), delay, unit);
     }
 
     @Override
@@ -190,7 +206,7 @@ final class SimExecutor implements ScheduledExecutorService {
         if (period <= 0) {
             throw new IllegalArgumentException("a period must be positive, not " + period);
         }
-        return accept(Executors.callable(command), delay, unit, job -> {
+        return accept(callable(command), delay, unit, job -> {
             job.period = Duration.ofMillis(Math.max(1, unit.toMillis(period)));
             job.fixedRate = fixedRate;
         });

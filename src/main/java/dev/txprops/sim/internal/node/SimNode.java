@@ -49,6 +49,11 @@ public final class SimNode implements Node {
         this.host = new Host(engine, name);
         this.address = new Address(host);
         this.clock = new NodeClock(engine, host);
+        if (engine.fingerprint().isOn()) {
+            engine.fingerprint().include(name + " calls", address::digest);
+            engine.fingerprint().include(name + " crashes", () -> crashes);
+            engine.fingerprint().include(clock::skewMillis);
+        }
         this.crash = new Choice(name, Move.CRASH);
         this.outage = new Choice(name, Move.OUTAGE);
         engine.show(state -> {
@@ -85,6 +90,7 @@ public final class SimNode implements Node {
 
     @Override
     public void actor(String name, Block body) {
+        engine.expose(body);
         engine.requireWiring();
         String unique = engine.names().task(name);
         host.addResident();
@@ -96,11 +102,13 @@ public final class SimNode implements Node {
 
     @Override
     public void request(String name, Callable<?> body) {
+        engine.expose(body);
         world.requests().add(engine.names().task(name), host, body, onRestart::add);
     }
 
     @Override
     public void onRestart(String name, Block recovery) {
+        engine.expose(recovery);
         engine.requireWiring();
         String unique = engine.names().task(this.name + " " + name);
         host.activate();
@@ -114,6 +122,7 @@ public final class SimNode implements Node {
 
     @Override
     public void background(String name, Block pass) {
+        engine.expose(pass);
         engine.requireWiring();
         String unique = engine.names().task(this.name + " " + name);
         Runnable start = () -> startInThisLife(unique, () -> repeat(pass));
@@ -175,6 +184,7 @@ public final class SimNode implements Node {
         // Its threads share the node's memory with whoever hands them work.
         host.addResident();
         host.addResident();
+        host.memory().digested(true);
         return new SimExecutor(engine, host, engine.names().task(name), threads);
     }
 
@@ -206,6 +216,7 @@ public final class SimNode implements Node {
 
     @Override
     public Lock lock(String name) {
+        host.memory().digested(true);
         return new SimLock(engine, host, name);
     }
 
@@ -232,6 +243,7 @@ public final class SimNode implements Node {
 
     @Override
     public Node failingWith(Function<String, ? extends Exception> exception) {
+        engine.expose(exception);
         address.failWith(exception);
         return this;
     }
@@ -247,13 +259,21 @@ public final class SimNode implements Node {
 
     @Override
     public List<Call> calls() {
+        read(" calls", address.digest());
         return address.calls();
     }
 
     @Override
     public int crashes() {
         host.memory().read();
+        read(" crashes", crashes);
         return crashes;
+    }
+
+    private void read(String fact, long value) {
+        if (engine.fingerprint().isOn()) {
+            engine.fingerprint().read(name + fact, value);
+        }
     }
 
     void goDown() {

@@ -8,6 +8,9 @@ final class Accesses {
     long reads;
     long writes;
     long changes;
+    long keysRead;
+    long keysWritten;
+    final Fingerprint fingerprint;
 
     /** The background pass for which the code that runs now works, if any. */
     @Nullable
@@ -15,12 +18,20 @@ final class Accesses {
 
     private int resources;
 
+    Accesses(Fingerprint fingerprint) {
+        this.fingerprint = fingerprint;
+    }
+
     Resource newResource() {
-        return new Resource(this, 1L << resources++);
+        Resource resource = new Resource(this, resources++);
+        if (fingerprint.isOn()) {
+            fingerprint.resources.add(resource);
+        }
+        return resource;
     }
 
     void beginStep() {
-        reads = writes = changes = 0;
+        reads = writes = changes = keysRead = keysWritten = 0;
     }
 
     void writeEverything() {
@@ -28,6 +39,6 @@ final class Accesses {
     }
 
     Footprint footprint() {
-        return new Footprint(reads, writes);
+        return new Footprint(reads, writes, keysRead, keysWritten);
     }
 }

@@ -5,6 +5,7 @@ import dev.txprops.sim.internal.fiber.Fiber;
 import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.Stuck;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Merging;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.State;
@@ -19,6 +20,7 @@ public final class Director {
 
     private final Engine engine;
     private final Scheduler scheduler;
+    private final @Nullable Merging merging;
     private final Recording trace;
     private final Timekeeper time;
     private final Agenda agenda;
@@ -31,6 +33,7 @@ public final class Director {
     public Director(Engine engine) {
         this.engine = engine;
         this.scheduler = engine.scheduler;
+        this.merging = scheduler.merging();
         this.trace = engine.trace;
         this.time = new Timekeeper(engine);
         this.agenda = new Agenda(engine, time);
@@ -49,6 +52,10 @@ public final class Director {
         }
         engine.invariants().requireSome();
         engine.beginRun(fibers);
+        scheduler.wired();
+        if (merging != null) {
+            merging.fingerprintWith(() -> engine.fingerprint().take(engine.tasks));
+        }
         fibers.runAll(this::next, this::diagnose);
         RuntimeException mistake = engine.firstMistake();
         if (mistake != null) {
@@ -129,7 +136,7 @@ public final class Director {
                 trace.last().state = state;
             }
         }
-        if (trace.violation == null) {
+        if (trace.violation == null && (merging == null || !merging.isChecked())) {
             trace.violation = engine.invariants().afterStep();
         }
     }
@@ -144,6 +151,7 @@ public final class Director {
 
     private void take(Choice choice) {
         engine.accesses.beginStep();
+        engine.fingerprint().beginStep(choice);
         trace.schedule.add(choice);
         faults += choice.isFault() ? 1 : 0;
         if (choice.move().isTheWorlds()) {

@@ -37,7 +37,7 @@ public final class Engine {
     private static final ThreadLocal<@Nullable Running> RUNNING = new Kept<>();
 
     final Recording trace = new Recording();
-    final Accesses accesses = new Accesses();
+    final Accesses accesses;
     final List<Task> tasks = new ArrayList<>();
     final List<Events> events = new ArrayList<>();
     final List<Inspectable> inspectables = new ArrayList<>();
@@ -47,9 +47,9 @@ public final class Engine {
     private final Rules rules;
     private final boolean detailed;
     private final Consumer<Inconclusive> onTrespass;
-    private final Timers timers = new Timers(this);
+    private final Timers timers;
     private final Names names = new Names();
-    private final Starts starts = new Starts(accesses, trace.sensitiveStarts);
+    private final Starts starts;
     private final Invariants invariants = new Invariants(this);
     private final EscapedExceptions exceptions = new EscapedExceptions(this);
 
@@ -66,6 +66,9 @@ public final class Engine {
     public Engine(Rules rules, Scheduler scheduler, boolean detailed, Consumer<Inconclusive> onTrespass) {
         this.rules = rules;
         this.scheduler = scheduler;
+        this.accesses = new Accesses(new Fingerprint(scheduler.merging()));
+        this.timers = new Timers(this);
+        this.starts = new Starts(accesses, trace.sensitiveStarts);
         this.detailed = detailed;
 
         this.onTrespass = onTrespass;
@@ -113,6 +116,15 @@ public final class Engine {
 
     public Timers timers() {
         return timers;
+    }
+
+    public Fingerprint fingerprint() {
+        return accesses.fingerprint;
+    }
+
+    /** Tells the search of the user's code or data, through which nodes could share a plain variable. */
+    public void expose(@Nullable Object usersObject) {
+        scheduler.sees(usersObject);
     }
 
     public Names names() {
@@ -385,6 +397,7 @@ public final class Engine {
     Task nextReady() {
         starts.end();
         Task task = ready.poll();
+        accesses.fingerprint.resume(task, timers.now());
         accesses.pass = task == null ? null : task.strand().pass;
         if (task != null) {
             task.become(Task.State.RUNNING);

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Violation;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Collections;
@@ -24,6 +25,9 @@ public final class EscapedExceptions {
     /** Marks an exception as a fault's, so that it is no surprise when it escapes. */
     public <T extends Throwable> T inject(Task victim, T exception) {
         victim.metFault(true);
+        if (engine.fingerprint().isOn()) {
+            victim.learned = Digest.mix(victim.learned, Fingerprint.ofFault(exception));
+        }
         injected.add(exception);
         return exception;
     }

@@ -23,7 +23,8 @@ public final class Host {
     public Host(Engine engine, String name) {
         this.engine = engine;
         this.name = name;
-        this.memory = engine.newResource();
+        // Fingerprints are taken only of stateless nodes.
+        this.memory = engine.newResource().digested(false);
         allow(engine.rules().faults());
     }
 

@@ -54,6 +54,7 @@ public final class Invariants {
     private void add(List<Claim> claims, String name, Block check) {
         engine.requireWiring();
         names.add(name);
+        engine.scheduler.seesInvariant(check);
         if (!(check instanceof Check) && Kotlin.compiled(check.getClass())) {
             engine.remark("\"" + name + "\" is a Block, so Kotlin drops its value and only an exception can break it."
                     + " Leave out the word Block, and false breaks it too.");

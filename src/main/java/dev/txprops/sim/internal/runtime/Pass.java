@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.runtime;
 
+import dev.txprops.sim.internal.model.Digest;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class Pass {
     private final Task task;
     private boolean stale;
     private boolean idle;
+    private int rounds;
     private int echoes;
     private int nextEchoes;
 
@@ -26,6 +28,7 @@ public final class Pass {
 
     public void beginRound() {
         forget();
+        task.forgetRound(++rounds);
         stale = false;
         echoes = nextEchoes;
         nextEchoes = MOST_ECHOES;
@@ -44,6 +47,10 @@ public final class Pass {
     public void forget() {
         watched.forEach(signal -> signal.watchers.remove(this));
         watched.clear();
+    }
+
+    long digest() {
+        return Digest.mix(Digest.mix(echoes, nextEchoes), stale);
     }
 
     void runAgain(int echo) {

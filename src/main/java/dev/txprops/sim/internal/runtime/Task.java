@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.runtime;
 import dev.txprops.sim.Block;
 import dev.txprops.sim.internal.fiber.Fiber;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Move;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,6 +49,9 @@ public final class Task {
     int killsThrown;
 
     int lastStep;
+
+    /** A digest of all that it has learned, for a {@link Fingerprint}. */
+    long learned;
 
     /** Null unless it is a background pass. */
     @Nullable
@@ -113,6 +117,23 @@ public final class Task {
     public Task onCrash(Runnable consequence) {
         onCrash = consequence;
         return this;
+    }
+
+    /** Replaces all that it has learned, where its next moves depend on {@code digest} alone. */
+    public Task knowing(long digest) {
+        learned = digest;
+        return this;
+    }
+
+    /** Forgets all but what its names depend on, as a stateless pass does between rounds. */
+    void forgetRound(int round) {
+        learned = Digest.mix(Digest.of(name), Digest.mix(round, calls));
+    }
+
+    long digest() {
+        String doing = name + " " + state + (offer == null ? "" : " " + offer.text.get());
+        return Digest.mix(
+                Digest.mix(Digest.mix(Digest.of(doing), learned), straggling), pass == null ? 0 : pass.digest());
     }
 
     public boolean isPass() {

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Timekeeper implements Events {
         this.engine = engine;
         this.timers = engine.timers();
         this.longWait = new LongWait(engine);
+        engine.fingerprint().include(() -> Digest.mix(Digest.mix(waits, lastRounds), idleJumps));
     }
 
     /** Hears of a task's step. */

@@ -1,6 +1,8 @@
 package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Fault;
+import dev.txprops.sim.internal.model.Digest;
+import dev.txprops.sim.internal.model.Merging;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +44,17 @@ public final class Timers {
 
     Timers(Engine engine) {
         this.engine = engine;
-        this.clock = engine.accesses.newResource();
+        this.clock = engine.accesses.newResource().digested(false);
+        engine.fingerprint().include(this::digest);
+        engine.fingerprint().include(Merging.TIME, () -> Digest.mix(Digest.mix(now, mayPauseLong), lastRead >= 0));
+    }
+
+    private long digest() {
+        long digest = 0;
+        for (Timer timer : pending) {
+            digest = Digest.mix(digest, Digest.mix(Digest.of(timer.name), timer.deadline - now));
+        }
+        return digest;
     }
 
     /** The time, for a store's own bookkeeping. */
@@ -53,6 +65,7 @@ public final class Timers {
     /** The time, for the user's code. */
     public long read() {
         clock.read();
+        engine.fingerprint().read(Merging.TIME, now);
         lastRead = engine.trace.entries.size();
         Task reader = engine.running();
         mayPauseLong |= reader == null

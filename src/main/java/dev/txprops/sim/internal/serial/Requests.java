@@ -9,6 +9,7 @@ import dev.txprops.sim.internal.runtime.EscapedExceptions;
 import dev.txprops.sim.internal.runtime.Frames;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
+import dev.txprops.sim.internal.runtime.Resource;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.serial.Attempt.Kind;
 import java.sql.SQLException;
@@ -68,6 +69,9 @@ public final class Requests {
     final Engine engine;
 
     private final SerialOrders orders;
+    /** The order in which requests begin and end is part of what is judged. */
+    private final Resource record;
+
     private final @Nullable OneAtATime serial;
     private final List<Request> declared = new ArrayList<>();
     private final List<Attempt> attempts = new ArrayList<>();
@@ -80,6 +84,7 @@ public final class Requests {
     public Requests(Engine engine, Scheduler scheduler, SerialOrders orders) {
         this.engine = engine;
         this.orders = orders;
+        this.record = engine.newResource();
         this.serial = scheduler instanceof OneAtATime oneAtATime ? oneAtATime : null;
     }
 
@@ -190,6 +195,7 @@ public final class Requests {
     private void begin(Request request, Operation beginning) {
         engine.step(engine.actor("make a request"), beginning);
         overlapped |= !underWay.isEmpty();
+        record.write();
         underWay.add(request);
         request.made++;
     }
@@ -223,6 +229,7 @@ public final class Requests {
 
     private Kind ended(Request request, Kind kind, String text) {
         Attempt attempt = new Attempt(request.index, request.name, kind, text);
+        record.write();
         attempts.add(attempt);
         underWay.remove(request);
         waited |= engine.timers().now() > 0;

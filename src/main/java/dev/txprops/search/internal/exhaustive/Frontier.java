@@ -1,0 +1,191 @@
+package dev.txprops.search.internal.exhaustive;
+
+import dev.txprops.sim.internal.model.Choice;
+import dev.txprops.sim.internal.model.Digest;
+import dev.txprops.sim.internal.model.Footprint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a search has yet to explore, and the states that it has seen. It changes only between rounds of runs. */
+final class Frontier {
+    /** A point of choice as one run met it. The fingerprint is 0 unless states are merged. */
+    record Visit(List<Choice> enabled, long fingerprint) {}
+
+    /** All that follows a state has been taken care of, but for the runs that begin with a choice that was asleep. */
+    private record Seen(int steps, List<Choice> asleep) {}
+
+    /** The fact that is the number of steps so far. It matters only once the bound on steps has cut some run. */
+    private static final String STEPS = "steps";
+
+    final boolean merging;
+    /** What tells states apart, of all that need not. */
+    final Set<String> facts = new HashSet<>();
+
+    final Map<Long, OptionalLong> contents = new ConcurrentHashMap<>();
+
+    /** The most steps that a run may take. It may be lowered between rounds. */
+    int maxSteps;
+    /** How many runs wanted to go on past {@link #maxSteps}. */
+    long cutRuns;
+    /** Whether some outage or partition could have lasted longer. */
+    boolean cutWaits;
+
+    private final boolean reduced;
+    private final int maxWaits;
+    private final Deque<Fork> forks = new ArrayDeque<>();
+    private final Map<Long, Seen> seen = new HashMap<>();
+
+    Frontier(int maxSteps, int maxWaits, boolean reduced, boolean merging) {
+        this.maxSteps = maxSteps;
+        this.maxWaits = maxWaits;
+        this.reduced = reduced;
+        this.merging = merging;
+    }
+
+    /** Leaves only the runs that are shorter than a failure that has been found. */
+    void lowerMaxSteps(int steps) {
+        maxSteps = steps;
+        cutRuns++;
+    }
+
+    /** If states were merged that these facts would have told apart, forgets everything and returns true. */
+    boolean beginAgainFor(Set<String> newFacts) {
+        int known = facts.size();
+        facts.addAll(newFacts);
+        if (cutRuns > 0) {
+            facts.add(STEPS);
+        }
+        boolean again = merging && facts.size() > known;
+        if (again) {
+            forks.clear();
+            seen.clear();
+            contents.clear();
+            cutRuns = 0;
+        }
+        return again;
+    }
+
+    boolean isEmpty() {
+        forks.removeIf(this::isSpent);
+        return forks.isEmpty();
+    }
+
+    /** Takes out up to {@code most} forks, the deepest first, so that few are ever waiting. */
+    List<Fork> take(int most) {
+        List<Fork> taken = new ArrayList<>();
+        while (taken.size() < most && !forks.isEmpty()) {
+            Fork fork = forks.pop();
+            if (!isSpent(fork)) {
+                taken.add(fork);
+            }
+        }
+        return taken;
+    }
+
+    private boolean isSpent(Fork fork) {
+        fork.open.removeIf(choice -> isTooLong(fork, choice));
+        return fork.open.isEmpty();
+    }
+
+    private boolean isTooLong(Fork fork, Choice choice) {
+        return fork.steps + (choice.move().isStep() ? 1 : 0) > maxSteps;
+    }
+
+    /** The fork that follows a choice, with what is left to explore there. It changes nothing, so any thread may ask. */
+    Fork fork(@Nullable Fork parent, Choice via, Footprint footprint, Visit visit) {
+        Fork fork = parent == null
+                ? new Fork(visit.enabled)
+                : new Fork(parent, via, reduced ? footprint : Footprint.GLOBAL, visit.enabled);
+        Seen before = seenBefore(fork, visit);
+        for (Choice choice : before == null ? fork.enabled : before.asleep) {
+            if (!fork.asleep.containsKey(choice) && !isTooLong(fork, choice) && !waitsTooLong(fork, choice)) {
+                fork.open.add(choice);
+            }
+        }
+        if (before != null) {
+            fork.asleep.keySet().retainAll(before.asleep);
+        }
+        Collections.reverse(fork.open);
+        return fork;
+    }
+
+    private boolean waitsTooLong(Fork fork, Choice choice) {
+        return fork.waits >= maxWaits && Fork.isAWait(choice);
+    }
+
+    /** A state that was seen only further into a run had fewer steps left, so it counts as new. */
+    private @Nullable Seen seenBefore(Fork fork, Visit visit) {
+        Seen before = merging ? seen.get(key(fork, visit)) : null;
+        return before != null && before.steps <= depth(fork) ? before : null;
+    }
+
+    private int depth(Fork fork) {
+        return facts.contains(STEPS) ? fork.steps : 0;
+    }
+
+    private long key(Fork fork, Visit visit) {
+        long choices = 0;
+        for (Choice choice : visit.enabled) {
+            choices += Digest.mix(
+                    Digest.of(choice.actor()), Digest.of(choice.move().name()));
+        }
+        return Digest.mix(Digest.mix(visit.fingerprint, choices), Digest.mix(fork.faults, fork.waits));
+    }
+
+    /** Takes in what a run found after it left the known paths. Another of its round may have got there first. */
+    void record(Probe probe) {
+        Fork fork = probe.from;
+        int choice = 0;
+        Choice via = Choice.FINISH;
+        Footprint footprint = Footprint.GLOBAL;
+        for (int next = 0; ; next++) {
+            if (fork != null) {
+                if (choice == probe.taken.size() || !fork.open.remove(probe.taken.get(choice))) {
+                    forks.push(fork);
+                    return;
+                }
+                via = probe.taken.get(choice);
+                footprint = choice < probe.footprints.size() ? probe.footprints.get(choice) : Footprint.GLOBAL;
+                choice++;
+            }
+            Fork child = next < probe.visits.size() ? visit(fork, via, footprint, probe.visits.get(next)) : null;
+            if (fork != null && !fork.open.isEmpty()) {
+                fork.asleep.put(via, footprint);
+                forks.push(fork);
+            }
+            if (child == null) {
+                return;
+            }
+            fork = child;
+        }
+    }
+
+    private Fork visit(@Nullable Fork parent, Choice via, Footprint footprint, Visit visit) {
+        Fork fork = fork(parent, via, footprint, visit);
+        Seen before = seenBefore(fork, visit);
+        if (before == null) {
+            cutRuns += fork.enabled.stream().anyMatch(choice -> isTooLong(fork, choice)) ? 1 : 0;
+            cutWaits |= fork.enabled.stream().anyMatch(choice -> waitsTooLong(fork, choice));
+        }
+        if (merging && (before == null || before.steps == depth(fork))) {
+            seen.put(
+                    key(fork, visit),
+                    new Seen(
+                            depth(fork),
+                            List.copyOf(fork.enabled.stream()
+                                    .filter(fork.asleep::containsKey)
+                                    .toList())));
+        }
+        return fork;
+    }
+}
