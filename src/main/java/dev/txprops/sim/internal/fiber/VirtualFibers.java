@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.fiber;
 import java.lang.reflect.Constructor;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,9 @@ final class VirtualFibers extends PooledFibers {
         /** How to run the thread on, once it is able to. Any thread can wake it from a real wait. */
         private final AtomicReference<@Nullable Runnable> continuation = new AtomicReference<>();
 
+        /** The JDK submits the same task each time for one thread. */
+        private volatile @Nullable Runnable own;
+
         private boolean started;
         private boolean granted;
 
@@ -104,6 +108,13 @@ final class VirtualFibers extends PooledFibers {
 
         @Override
         public void execute(Runnable more) {
+            if (own == null) {
+                own = more;
+            } else if (more != own) {
+                // A virtual thread that ours has started, such as the JDK's poller of sockets, inherits this scheduler.
+                ForkJoinPool.commonPool().execute(more);
+                return;
+            }
             continuation.set(more);
             if (Thread.currentThread() != driver) {
                 LockSupport.unpark(driver);
