@@ -88,8 +88,9 @@ public record Sagas(List<LendingStep> steps, List<Loan> loans) {
 
     @Override
     public String toString() {
-        String flow = steps.stream()
-                .map(step -> step + " at " + step.service() + (step.irreversible() ? " (cannot be undone)" : ""))
+        String flow = IntStream.range(0, steps.size())
+                .mapToObj(i -> steps.get(i) + " at " + serviceOf(i)
+                        + (steps.get(i).irreversible() ? " (cannot be undone)" : ""))
                 .collect(Collectors.joining(", then "));
         return ids().stream()
                 .map(id -> id + " of book " + loan(id).book + refusal(loan(id).refusedAt))
@@ -97,11 +98,12 @@ public record Sagas(List<LendingStep> steps, List<Loan> loans) {
     }
 
     private String refusal(int place) {
-        if (place < 1 || place > steps.size()) {
-            return "";
-        }
-        // A service that comes again has a number, as its node does.
-        int nth = Collections.frequency(steps.subList(0, place), steps.get(place - 1));
-        return ", which " + steps.get(place - 1).service() + (nth > 1 ? "-" + nth : "") + " refuses";
+        return place < 1 || place > steps.size() ? "" : ", which " + serviceOf(place - 1) + " refuses";
+    }
+
+    /** A service that comes again has a number, as its node does. */
+    private String serviceOf(int index) {
+        int nth = Collections.frequency(steps.subList(0, index + 1), steps.get(index));
+        return steps.get(index).service() + (nth > 1 ? "-" + nth : "");
     }
 }

@@ -192,7 +192,10 @@ public final class Explorer {
             print(where + ": the start");
         } else {
             Step step = trace.steps().get(at - 1);
-            wrap(where + ": ", (step.lane().isEmpty() ? "" : step.lane() + ": ") + narrator.told(at));
+            wrap(
+                    where + ": ",
+                    (step.choice().strand().isEmpty() && step.kind() != Step.Kind.CLOCK ? "" : step.lane() + ": ")
+                            + narrator.told(at));
             narrator.notes(at).forEach(note -> wrap("  ", "(" + note + ")"));
             if (!step.method().isEmpty()) {
                 wrap("  in ", step.method() + " (" + step.line() + ")");
@@ -253,7 +256,7 @@ public final class Explorer {
         String after = choice.move() == Move.DISCONNECT_BEFORE_REPLY ? " (it runs, and the reply is lost)" : "";
         return cast.offered(exploration.position(), choice)
                         .map(step -> step.lane() + ": " + Narrator.describe(step))
-                        .orElse(option.description())
+                        .orElse(option.description().replaceFirst(": (?=crashes|restarts)", " "))
                 + after;
     }
 

@@ -51,7 +51,7 @@ final class Inquiry {
                         "Had the second come before the first, the invariant would hold.", pair.first, pair.second))
                 .or(this::byEvidence)
                 .or(this::byInterruption)
-                .orElseGet(() -> crux("It is the last thing that anyone does before the failure.", lastDeed()));
+                .orElseGet(() -> crux("It is the last piece of work before the failure.", lastDeed()));
     }
 
     /** A fault that strikes a node, with each step before it: one of them opens the window that it needs. */
@@ -138,7 +138,7 @@ final class Inquiry {
 
     private Passage lastDeed() {
         return latestFirst.stream()
-                .filter(each -> !strand(each).isEmpty())
+                .filter(each -> !strand(each).isEmpty() && each.step().kind() != Step.Kind.REPLY)
                 .findFirst()
                 .orElse(latestFirst.get(0));
     }

@@ -7,7 +7,6 @@ import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -165,8 +164,9 @@ final class Narrator {
     String pass(int number) {
         Step step = step(number);
         String actor = step.choice().actor();
-        boolean takesOver = number == 1 || !step(number - 1).choice().strand().equals(actor);
-        return takesOver && actor.startsWith(step.lane() + " ") && actor.matches("[^/.]*")
+        boolean takesOver = step.choice().strand().equals(actor)
+                && (number == 1 || !step(number - 1).choice().strand().equals(actor));
+        return takesOver && actor.startsWith(step.lane() + " ") && !actor.contains(".")
                 ? actor.substring(step.lane().length() + 1).replaceFirst(" \\d+$", "")
                 : "";
     }
@@ -180,20 +180,23 @@ final class Narrator {
     }
 
     private void findWaits() {
-        Map<String, Integer> waiting = new HashMap<>();
-        for (int number = 1; number <= last(); number++) {
-            Step step = step(number);
-            Integer place = waiting.remove(step.choice().actor());
-            if (place != null) {
-                waits.set(
-                        place,
-                        new Span<>(waits.get(place).value(), waits.get(place).from(), number));
-            }
-            if (isWait(step.result())) {
-                waiting.put(step.choice().actor(), waits.size());
-                waits.add(new Span<>(step, number, last() + 1));
+        for (int from = 1; from <= last(); from++) {
+            Step waiting = step(from);
+            if (isWait(waiting.result())) {
+                int to = from + 1;
+                while (to <= last() && !ends(waiting, step(to))) {
+                    to++;
+                }
+                waits.add(new Span<>(waiting, from, to));
             }
         }
+    }
+
+    private boolean ends(Step waiting, Step later) {
+        return later.kind() == Step.Kind.CRASH
+                ? later.lane().equals(cast.nodeOf(waiting.lane()))
+                : later.choice().strand().equals(waiting.choice().strand())
+                        && later.choice().actor().equals(waiting.choice().actor());
     }
 
     private static String cut(String text) {

@@ -31,7 +31,7 @@ public final class Page {
      * @param repeats what stands for the repeated steps that follow this one; empty if none do
      * @param sentIn the step that sent the message which this one delivers; 0 if there is none
      * @param turn whether the failure needs the switch to this step's actor
-     * @param marked whether the run goes wrong from this step
+     * @param marked whether the run goes wrong in this step
      */
     record Row(
             int number,
@@ -156,7 +156,10 @@ public final class Page {
         boolean turn = ingredients.contains(new Ingredient(number, false, Need.ESSENTIAL));
         boolean opensLoop = number == narrator.loopStart();
         boolean struck = step.choice().isFault();
-        boolean plain = !turn && !opensLoop && !struck && !crux.covers(number) && !Narrator.isWait(step.result());
+        // What a transaction does wrong is what it commits, if it commits anything.
+        boolean marked = crux.marks().stream()
+                .anyMatch(mark -> number == (narrator.changes(mark.to()).isEmpty() ? mark.from() : mark.to()));
+        boolean plain = !turn && !opensLoop && !struck && !marked && !Narrator.isWait(step.result());
         String style = step.kind().name().toLowerCase(Locale.ROOT)
                 + (struck ? " struck" : "")
                 + (crux.covers(number) ? " marked" : "")
@@ -182,7 +185,7 @@ public final class Page {
                         .orElse(""),
                 diagram.sentIn(number),
                 turn,
-                crux.marks().stream().anyMatch(mark -> mark.from() == number),
+                marked,
                 opensLoop);
     }
 
