@@ -201,12 +201,6 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.github.siom79.japicmp</groupId>
-      <artifactId>japicmp</artifactId>
-      <version>0.27.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -449,7 +443,7 @@
       </build>
     </profile>
 
-    <!-- A bug in a protocol fails many tests. Its properties run first, so the log stops at the story that explains it. -->
+    <!-- A bug in a protocol fails many tests. The headline properties run first, so the log stops at the story that explains it. -->
     <profile>
       <id>properties-first</id>
       <activation>
@@ -468,6 +462,7 @@
                   <includes>
                     <include>properties/*Properties.java</include>
                   </includes>
+                  <groups>headline &amp; !broken</groups>
                 </configuration>
               </execution>
               <execution>
@@ -476,10 +471,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <excludes>
-                    <exclude>properties/*Properties.java</exclude>
-                    <exclude>**/*$*</exclude>
-                  </excludes>
+                  <excludedGroups>headline &amp; !broken,${excludedGroups}</excludedGroups>
                 </configuration>
               </execution>
             </executions>

@@ -29,8 +29,10 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
 /** An aborted saga leaves no irreversible effect, if irreversible steps come last and none after the first may refuse. */
+@Tag("headline")
 class NoIrreversibleEffectProperties {
     /** A step of a loan. The steps to reserve and to charge may refuse; the one to notify sends a mail. */
     record Work(String step, Map<String, String> refusedAt, Effects mail) implements Action {

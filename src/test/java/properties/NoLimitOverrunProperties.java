@@ -29,8 +29,10 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
 /** Under WATCH, no branch ever has more open loans than its limit. */
+@Tag("headline")
 class NoLimitOverrunProperties {
     record Rush(int limit, int clients) {}
 

@@ -30,8 +30,10 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
 /** Under two-phase commit, a loan reaches every service or none. */
+@Tag("headline")
 class NoPartialCommitProperties {
     record Loan(String book, String member) {}
 

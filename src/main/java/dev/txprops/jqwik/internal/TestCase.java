@@ -9,6 +9,7 @@ import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Token;
 import dev.txprops.check.internal.Verdict;
 import dev.txprops.io.internal.PlainText;
+import dev.txprops.jqwik.ScenarioProvider;
 import dev.txprops.report.internal.Build;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 
 /**
  * What a test does about a verdict, be it a property or a plain test.
@@ -98,12 +100,19 @@ record TestCase(String className, String method) {
         } catch (IllegalArgumentException unwritable) {
             lines.add(PlainText.paragraph("Not saved: ", String.valueOf(unwritable.getMessage())));
         }
-        if (file != null && Build.isCheckout()) {
+        if (file != null && Build.isCheckout() && isOffered(scenario)) {
             lines.add("Replay: ./txprops replay " + Reports.quoted(file.toString()));
         }
         Token.orFile(finding.saved(), file)
                 .ifPresent(replay -> lines.add("Debug:  " + Build.here().debug(className, method, replay)));
         return told(String.join("\n", lines));
+    }
+
+    /** The command line cannot replay a scenario that only a test knows. */
+    private static boolean isOffered(Definition scenario) {
+        return ServiceLoader.load(ScenarioProvider.class).stream()
+                .flatMap(provider -> provider.get().scenarios().stream())
+                .anyMatch(offered -> offered.name().equals(scenario.name()));
     }
 
     /** Says where the counterexample is, or why it is nowhere. */

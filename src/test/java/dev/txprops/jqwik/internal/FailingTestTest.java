@@ -128,7 +128,9 @@ class FailingTestTest {
         Path file = folder.resolve("test-booking.json");
         Path page = folder.resolve("test-booking.html");
 
-        assertThat(run(test)).contains("test/booking breaks \"not overbooked\"", "Saved:  " + file, "Page:   " + page);
+        assertThat(run(test))
+                .contains("test/booking breaks \"not overbooked\"", "Saved:  " + file, "Page:   " + page)
+                .doesNotContain("./txprops replay");
         assertThat(CounterexampleFile.read(file).choices()).hasSize(4);
         assertThat(page).content().contains("not overbooked");
     }

@@ -42,7 +42,7 @@ public final class Classroom {
             throws IOException, InterruptedException {
         Compilation.compiler();
         try (Scratch scratch = Scratch.create("grade")) {
-            Proctor proctor = new Proctor(scratch.path(), limits);
+            Proctor proctor = new Proctor(scratch, limits);
             if (submissions.stream().mapToInt(Submission::size).sum() > WORTH_A_REHEARSAL) {
                 proctor.rehearse();
             }

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Starts an {@link AnswerProcess} for each answer, holds it to its limits, and makes a grade of however it ends. */
@@ -30,14 +32,17 @@ final class Proctor {
             }
             """;
 
-    private final Path folder;
+    private record Answer(int exercise, String source) {}
+
+    private final Map<Answer, Grade> graded = new ConcurrentHashMap<>();
+    private final Scratch folder;
     private final Classroom.Limits limits;
     private final Path sharedClasses;
 
-    Proctor(Path folder, Classroom.Limits limits) {
+    Proctor(Scratch folder, Classroom.Limits limits) {
         this.folder = folder;
         this.limits = limits;
-        this.sharedClasses = folder.resolve("classes.jsa");
+        this.sharedClasses = folder.path().resolve("classes.jsa");
     }
 
     /** Has one JVM save the classes that it loaded, so that the rest start sooner. Not every JVM can. */
@@ -48,16 +53,22 @@ final class Proctor {
         }
     }
 
+    /** The same text gets the same grade, so a starting point that many students left alone is graded once. */
     Grade grade(Assignment exercise, String source) throws IOException, InterruptedException {
-        return grade(
-                exercise,
-                source,
-                Files.exists(sharedClasses) ? List.of("-XX:SharedArchiveFile=" + sharedClasses) : List.of());
+        Answer answer = new Answer(exercise.number, source);
+        Grade grade = graded.get(answer);
+        if (grade == null) {
+            List<String> sharing =
+                    Files.exists(sharedClasses) ? List.of("-XX:SharedArchiveFile=" + sharedClasses) : List.of();
+            grade = grade(exercise, source, sharing);
+            graded.put(answer, grade);
+        }
+        return grade;
     }
 
     private Grade grade(Assignment exercise, String source, List<String> sharing)
             throws IOException, InterruptedException {
-        try (Scratch desk = new Scratch(Files.createTempDirectory(folder, "answer"))) {
+        try (Scratch desk = folder.inner()) {
             Files.writeString(desk.path().resolve(AnswerProcess.ANSWER), source);
             Process process = start(exercise, desk.path(), sharing);
             try {
