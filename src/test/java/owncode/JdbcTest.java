@@ -220,6 +220,10 @@ class JdbcTest {
     @ParameterizedTest
     @MethodSource("scripts")
     void behavesAsOnTheBareDriver(Script script, @TempDir Path folder) throws Exception {
+        assertAgrees(script, folder);
+    }
+
+    static void assertAgrees(Script script, Path folder) throws Exception {
         for (String schema : List.of(PLAIN, WITH_TRIGGERS)) {
             List<Object> expected = play(script, bare(Files.createTempFile(folder, "bare", ".db"), schema));
             var checked = check(

@@ -150,7 +150,8 @@ class SqliteVerdictsTest {
             strings = {
                 "PRAGMA journal_mode = DELETE",
                 "pragma main.locking_mode('exclusive')",
-                "ATTACH 'target/other.db' AS other"
+                "ATTACH 'target/other.db' AS other",
+                "VACUUM INTO 'target/other.db'"
             })
     void whatWouldLeaveTheSimulationIsRefusedByName(String sql) {
         assertThat(diagnosis(both(

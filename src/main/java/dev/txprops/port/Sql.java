@@ -82,17 +82,27 @@ public final class Sql {
     public <T> T transaction(Function<Sql, T> work) {
         return connected(connection -> {
             connection.setAutoCommit(false);
+            T result;
             try {
-                T result = work.apply(on(connection));
+                result = work.apply(on(connection));
                 connection.commit();
-                return result;
-            } catch (RuntimeException | SQLException failure) {
-                connection.rollback();
+            } catch (Throwable failure) {
+                rollBack(connection, failure);
                 throw failure;
-            } finally {
-                connection.setAutoCommit(true);
             }
+            connection.setAutoCommit(true);
+            return result;
         });
+    }
+
+    /** A rollback that fails too must not hide why it was needed. */
+    private static void rollBack(Connection connection, Throwable reason) {
+        try {
+            connection.rollback();
+            connection.setAutoCommit(true);
+        } catch (SQLException second) {
+            reason.addSuppressed(second);
+        }
     }
 
     /** As {@link #transaction}, for work with no result. */

@@ -27,6 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The wiring of {@link Sagas}: a node and a SQLite file for each step, tied together in one of the two styles. */
 public final class Services {
@@ -63,10 +64,14 @@ public final class Services {
     public record Service(LendingStep step, Node node, Database database, Supplier<Map<String, String>> mail) {
         /** Returns the ledger's entries for a loan, in order: {@code done}, {@code refused} or {@code undone}. */
         public List<String> entries(String id) {
-            return database.rows("SELECT loan, entry FROM ledger").stream()
-                    .filter(row -> id.equals(row.get(0)))
-                    .map(row -> String.valueOf(row.get(1)))
-                    .toList();
+            // A loop, as invariants call this many times after every step.
+            List<String> entries = new ArrayList<>();
+            for (List<@Nullable Object> row : database.rows("SELECT loan, entry FROM ledger")) {
+                if (id.equals(row.get(0))) {
+                    entries.add(String.valueOf(row.get(1)));
+                }
+            }
+            return Collections.unmodifiableList(entries);
         }
     }
 

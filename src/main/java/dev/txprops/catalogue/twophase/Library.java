@@ -65,10 +65,10 @@ public final class Library {
 
         /** Returns the calls about loan {@code id} that this service has served, in order. */
         public List<Call> calls(String id) {
-            return node.calls().stream()
-                    .filter(call ->
-                            call.failure() == null && id.equals(call.arguments().get(0)))
-                    .toList();
+            List<Call> calls = new ArrayList<>(node.calls());
+            calls.removeIf(call ->
+                    call.failure() != null || !id.equals(call.arguments().get(0)));
+            return Collections.unmodifiableList(calls);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.txprops.sim.Call;
 import dev.txprops.sim.World;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -75,22 +76,25 @@ public final class TwoPhaseInvariants {
     }
 
     private void isNotSplit() {
-        List<String> committed = committed();
-        for (Service service : committed.isEmpty() ? List.<Service>of() : library.services()) {
-            List<Call> calls = service.calls(id);
-            if (!service.loans().contains(id) && !calls.isEmpty()) {
-                Call last = calls.get(calls.size() - 1);
-                String deed = last.method().equals("prepare")
-                        ? "voted no (prepare returned false)"
-                        : "acknowledged " + last.method();
-                require(
-                        isYes(last),
-                        "%s is committed at %s, but %s %s and does not have it",
-                        id,
-                        String.join(" and ", committed),
-                        service.node().name(),
-                        deed);
+        if (!committed().isEmpty()) {
+            for (Service service : library.services()) {
+                if (!service.loans().contains(id)) {
+                    isStillWaiting(service);
+                }
             }
+        }
+    }
+
+    private void isStillWaiting(Service service) {
+        List<Call> calls = service.calls(id);
+        if (!calls.isEmpty() && !isYes(calls.get(calls.size() - 1))) {
+            String last = calls.get(calls.size() - 1).method();
+            throw new AssertionError("%s is committed at %s, but %s %s and does not have it"
+                    .formatted(
+                            id,
+                            String.join(" and ", committed()),
+                            service.node().name(),
+                            last.equals("prepare") ? "voted no (prepare returned false)" : "acknowledged " + last));
         }
     }
 
@@ -108,18 +112,22 @@ public final class TwoPhaseInvariants {
     }
 
     private void hasEveryVoteIfCommitted() {
-        if (!committed().isEmpty()) {
-            List<String> unwilling = where(service -> service.calls(id).stream().noneMatch(TwoPhaseInvariants::isYes));
-            require(unwilling.isEmpty(), "%s is committed at %s, without a yes from %s", id, committed(), unwilling);
+        List<String> committed = committed();
+        if (!committed.isEmpty()) {
+            List<String> unwilling = where(service -> !hasVotedYes(service));
+            require(unwilling.isEmpty(), "%s is committed at %s, without a yes from %s", id, committed, unwilling);
         }
     }
 
     private void isNowhereIfToldAbort() {
-        require(
-                !told(Decision.ABORT) || committed().isEmpty(),
-                "the clerk was told that %s aborted, but it is committed at %s",
-                id,
-                committed());
+        if (told(Decision.ABORT)) {
+            List<String> committed = committed();
+            require(
+                    committed.isEmpty(),
+                    "the clerk was told that %s aborted, but it is committed at %s",
+                    id,
+                    committed);
+        }
     }
 
     private void isEverywhereIfToldCommit() {
@@ -151,11 +159,24 @@ public final class TwoPhaseInvariants {
         return library.answers().contains(new Answer(id, decision));
     }
 
+    private boolean hasVotedYes(Service service) {
+        for (Call call : service.node().calls()) {
+            if (isYes(call) && id.equals(call.arguments().get(0))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A loop, as it runs several times after every step, and a stream would take most of a check's time. */
     private List<String> where(Predicate<Service> test) {
-        return library.services().stream()
-                .filter(test)
-                .map(service -> service.node().name())
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (Service service : library.services()) {
+            if (test.test(service)) {
+                names.add(service.node().name());
+            }
+        }
+        return names;
     }
 
     private static boolean isYes(Call call) {

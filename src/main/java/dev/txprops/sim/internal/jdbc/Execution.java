@@ -12,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,8 @@ import java.util.Map;
 record Execution(String sql, List<Parameter> parameters) {
     /** One call of a setter. Its first argument is the parameter's index, and its second the value. */
     record Parameter(Method setter, List<Object> arguments) {
-        /** A stream can be read only once, and a batch sets each parameter again. */
+        /** A batch sets each parameter again, but a stream can be read only once, and a date may have moved by then. */
+        @SuppressWarnings("JavaUtilDate")
         static Parameter of(Method setter, Object[] arguments) throws SQLException {
             try {
                 int most = arguments.length > 2 && arguments[2] instanceof Integer length ? length : Integer.MAX_VALUE;
@@ -30,6 +32,8 @@ record Execution(String sql, List<Parameter> parameters) {
                     StringWriter text = new StringWriter();
                     reader.transferTo(text);
                     arguments[1] = new StringReader(text.toString());
+                } else if (arguments[1] instanceof Date date) {
+                    arguments[1] = date.clone();
                 }
                 return new Parameter(setter, Arrays.asList(arguments));
             } catch (IOException failure) {

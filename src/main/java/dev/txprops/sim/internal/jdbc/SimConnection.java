@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.jdbc;
 
+import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.jdbc.Request.Kind;
 import dev.txprops.sim.internal.jdbc.SqlStep.Work;
 import dev.txprops.sim.internal.runtime.Engine;
@@ -10,7 +11,6 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class SimConnection implements InvocationHandler {
     /** What cleaning up after an Error calls. It changes nothing after a crash, and frameworks log it if it throws. */
     private static final Set<String> CLEANUP = Set.of("rollback", "close");
+
+    private static final String OUTLIVES_CRASHES =
+            "An actor used a connection that the wiring opened. A crash does not close such a connection or roll back its transaction, so this verdict may be wrong. Open it in the actor, or in Node.memory.";
 
     final Connection proxy = Proxies.of(Connection.class, this);
     final SimDatabase database;
@@ -90,7 +93,7 @@ final class SimConnection implements InvocationHandler {
                 session.settle();
             }
             case "getMetaData" -> {
-                return metaData();
+                return Proxies.of(DatabaseMetaData.class, new SimMetaData(this));
             }
             case "createArrayOf", "createBlob", "createClob", "createNClob", "createSQLXML", "createStruct" -> {
                 return value(name, forward);
@@ -155,7 +158,9 @@ final class SimConnection implements InvocationHandler {
             return self;
         }
         Object unwrapped = real.unwrap(type);
-        session.taint();
+        session.expose();
+        used = true;
+        database.resource.write();
         engine.remark("The code unwrapped a " + type.getName()
                 + ". What it does through that takes no step, and no fault can strike it.");
         return unwrapped;
@@ -168,6 +173,11 @@ final class SimConnection implements InvocationHandler {
         if (task == null ? opener != null : openedByInvariant) {
             throw engine.mistake(
                     "an invariant and an actor used the same connection, so the invariant could see uncommitted rows. Spring shares it through the thread. In invariants, read with Database.rows.");
+        }
+        if (task != null
+                && opener == null
+                && (task.host().allows(Fault.CRASH) || task.host().allows(Fault.OUTAGE))) {
+            engine.remark(OUTLIVES_CRASHES);
         }
         return task;
     }
@@ -193,17 +203,6 @@ final class SimConnection implements InvocationHandler {
 
     boolean isClosed() {
         return closed;
-    }
-
-    /** Its queries take no step, and the driver may leave them open. */
-    private DatabaseMetaData metaData() throws SQLException {
-        DatabaseMetaData data = session.driver().getMetaData();
-        return Proxies.of(DatabaseMetaData.class, (self, method, arguments) -> {
-            if (method.getReturnType() == ResultSet.class) {
-                session.taint();
-            }
-            return method.getName().equals("getConnection") ? proxy : Proxies.forward(data, method, arguments);
-        });
     }
 
     private Object statement(Method method, Object[] arguments, Work forward) throws SQLException {

@@ -38,7 +38,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
     final Network network;
     final Host node;
 
-    private final Map<String, List<List<@Nullable Object>>> answers = new HashMap<>();
+    private final Map<String, QueryAnswer> answers = new HashMap<>();
     private final Set<Host> clients = new HashSet<>();
     private @Nullable Random random;
     private boolean clockWasRead;
@@ -143,17 +143,27 @@ public final class SimDatabase extends PlainDataSource implements Database {
 
     @Override
     public List<List<@Nullable Object>> rows(String query) {
+        return answer(query).rows;
+    }
+
+    @Override
+    public List<String> column(String query) {
+        return answer(query).column();
+    }
+
+    /** Invariants ask the same after every step, so an answer is kept until a commit or the clock could change it. */
+    private QueryAnswer answer(String query) {
         engine.task();
         resource.read();
-        List<List<@Nullable Object>> rows = answers.get(query);
-        if (rows == null) {
+        QueryAnswer answer = answers.get(query);
+        if (answer == null) {
             clockWasRead = false;
-            rows = ask(query);
+            answer = new QueryAnswer(ask(query));
             if (!clockWasRead) {
-                answers.put(query, rows);
+                answers.put(query, answer);
             }
         }
-        return rows;
+        return answer;
     }
 
     private List<List<@Nullable Object>> ask(String query) {

@@ -20,11 +20,12 @@ public final class SimResults implements InvocationHandler {
 
         private final List<List<@Nullable Object>> first = new ArrayList<>();
         private int count;
+        private boolean ended;
 
         @Override
         public String toString() {
             if (count == 0) {
-                return "no rows";
+                return ended ? "no rows" : "a result that is not read";
             }
             return first.stream()
                             .map(row -> row.stream().map(SimResults::show).collect(Collectors.joining(", ", "(", ")")))
@@ -73,8 +74,15 @@ public final class SimResults implements InvocationHandler {
     }
 
     private boolean next() throws SQLException {
-        boolean more = real.next();
+        boolean more;
+        try {
+            more = real.next();
+        } catch (SQLException failure) {
+            owner.connection.session.settle();
+            throw failure;
+        }
         if (!more) {
+            rows.ended = true;
             owner.connection.session.settle();
         } else if (rows.count++ < Rows.SHOWN) {
             rows.first.add(currentRow(real));

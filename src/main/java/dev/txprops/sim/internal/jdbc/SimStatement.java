@@ -109,7 +109,8 @@ final class SimStatement implements InvocationHandler {
                 reusable = false;
                 Object result = Proxies.forward(real, method, arguments);
                 connection.session.settle();
-                return wrap(self, result);
+                // The driver's metadata may be a result set too.
+                return method.getReturnType() == ResultSet.class ? wrap(self, result) : result;
             }
         }
         return null;

@@ -19,6 +19,7 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.CoreStatement;
+import org.sqlite.jdbc4.JDBC4Connection;
 
 /** A connection of the driver's, with the statements that were compiled on it. Both outlast runs: they are slow to make. */
 final class Link implements AutoCloseable {
@@ -42,7 +43,7 @@ final class Link implements AutoCloseable {
         }
         // One thread runs at a time, and the driver has a lock of its own.
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-        this.driver = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + name);
+        this.driver = new QuickConnection(name, config);
     }
 
     static Link inMemory() throws SQLException {
@@ -135,6 +136,30 @@ final class Link implements AutoCloseable {
             // An actor that was given up on may be in an endless query, and closing would wait for it.
             driver.getDatabase().interrupt();
             driver.close();
+        }
+    }
+
+    /** The driver compiles BEGIN and COMMIT afresh each time, which takes five times as long as to run them. */
+    private final class QuickConnection extends JDBC4Connection {
+        QuickConnection(String name, SQLiteConfig config) throws SQLException {
+            super("jdbc:sqlite:" + name, name, config.toProperties());
+        }
+
+        @Override
+        public void setAutoCommit(boolean autoCommit) throws SQLException {
+            if (getAutoCommit() != autoCommit) {
+                getConnectionConfig().setAutoCommit(autoCommit);
+                run(autoCommit ? "COMMIT" : transactionPrefix());
+            }
+        }
+
+        @Override
+        public void commit() throws SQLException {
+            if (getAutoCommit()) {
+                throw new SQLException("database in auto-commit mode");
+            }
+            run("COMMIT");
+            run(transactionPrefix());
         }
     }
 }

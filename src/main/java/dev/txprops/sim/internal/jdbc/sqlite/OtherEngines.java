@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.jdbc.sqlite;
 
 import dev.txprops.sim.internal.jdbc.RunContext;
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +26,45 @@ final class OtherEngines {
             "This counterexample may be false on your database: it has a SQLITE_BUSY error. SQLite has one writer a file, and a database with row locks might have run that statement."
                     + CURE;
 
+    private static final String NEVER_NUMBERED =
+            "SQLite gives %s no number by itself, and leaves it NULL. Declare it INTEGER PRIMARY KEY, or use Node.postgres.";
+
+    /**
+     * What in a schema would act otherwise on another engine.
+     *
+     * @param neverNumbered the columns whose type asks for generated numbers in another dialect
+     * @param triggersQuery whether a trigger puts a query inside writes
+     */
+    record Schema(List<String> neverNumbered, boolean triggersQuery) {
+        private static final String COLUMNS = """
+                SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'
+                AND (c.type LIKE '%SERIAL%' OR c.type LIKE '%AUTO_INCREMENT%' OR c.type LIKE '%IDENTITY%')""";
+        private static final String TRIGGERS =
+                "SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND sql LIKE '%SELECT%FROM%'";
+
+        static Schema of(Link link) throws SQLException {
+            return new Schema(
+                    link.query(COLUMNS).stream()
+                            .map(row -> String.valueOf(row.get(0)))
+                            .toList(),
+                    !link.query(TRIGGERS).isEmpty());
+        }
+    }
+
     private final RunContext run;
     private final boolean wanted;
     private @Nullable String firstWriter;
     private boolean severalWriters;
     private boolean innerQuery;
 
-    OtherEngines(RunContext run, boolean wanted) {
+    /** With no {@code schema} the user runs SQLite, and hears nothing. */
+    OtherEngines(RunContext run, @Nullable Schema schema) {
         this.run = run;
-        this.wanted = wanted;
+        this.wanted = schema != null;
+        if (schema != null) {
+            innerQuery = schema.triggersQuery();
+            schema.neverNumbered().forEach(column -> run.remark(NEVER_NUMBERED.formatted(column)));
+        }
     }
 
     /** Hears that an actor is about to run a statement, beside those of {@code sessions} that are open. */

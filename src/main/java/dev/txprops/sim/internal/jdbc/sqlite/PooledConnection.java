@@ -14,12 +14,15 @@ final class PooledConnection extends BusyHandler implements SQLiteCommitListener
     boolean committed;
     boolean rolledBack;
 
+    private boolean refusesWrites;
     private long changesBeforeSession;
     private long changesBeforeTransaction;
 
     PooledConnection(Link link) throws SQLException {
         this.link = link;
-        link.script("ATTACH ':memory:' AS txprops; CREATE TABLE txprops.txprops_zero (id INTEGER PRIMARY KEY)");
+        link.script("""
+                ATTACH ':memory:' AS txprops; PRAGMA txprops.page_size = 512;
+                CREATE TABLE txprops.txprops_zero (id INTEGER PRIMARY KEY)""");
         VirtualFunctions.define(link.driver, "total_changes", 0, 0, none -> link.totalChanges() - changesBeforeSession);
         link.driver.addCommitListener(this);
         neverWait();
@@ -27,6 +30,14 @@ final class PooledConnection extends BusyHandler implements SQLiteCommitListener
 
     void neverWait() throws SQLException {
         BusyHandler.setHandler(link.driver, this);
+    }
+
+    /** The driver refuses {@code setReadOnly} on an open connection. After this pragma all is compiled again, so queries skip it. */
+    void refuseWrites(boolean refuse) throws SQLException {
+        if (refusesWrites != refuse) {
+            link.script("PRAGMA query_only = " + refuse);
+            refusesWrites = refuse;
+        }
     }
 
     @Override
@@ -67,6 +78,11 @@ final class PooledConnection extends BusyHandler implements SQLiteCommitListener
     /** An insert of row 0 that then fails is the one way to put last_insert_rowid() and changes() back to 0. */
     void zeroCounters() throws SQLException {
         link.attempt("INSERT INTO txprops.txprops_zero VALUES (0), (0)");
+        forgetChanges();
+    }
+
+    /** Makes total_changes() count from here. */
+    void forgetChanges() throws SQLException {
         endTransaction();
         changesBeforeSession = changesBeforeTransaction;
     }

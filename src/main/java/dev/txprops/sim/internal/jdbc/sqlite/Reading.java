@@ -55,24 +55,28 @@ record Reading(
         };
         Matcher name = PRAGMA.matcher(first);
         String pragma = verb.equals("PRAGMA") && name.find() ? name.group().toLowerCase(Locale.ROOT) : "";
-        boolean readsAndWrites = sort == Sort.WRITE && words.contains("SELECT");
+        boolean readsAndWrites =
+                sort == Sort.WRITE && (words.contains("SELECT") || (verb.equals("UPDATE") && words.contains("FROM")));
         return new Reading(
                 sort,
                 verb.equals("ROLLBACK"),
                 readsAndWrites,
                 statements.size() > 1,
                 pragma,
-                refusal(first, verb, pragma));
+                refusal(first, words, pragma));
     }
 
-    private static @Nullable String refusal(String sql, String verb, String pragma) {
+    private static @Nullable String refusal(String sql, List<String> words, String pragma) {
         if (pragma.endsWith("_mode") && !KEEPS_WAL.matcher(sql).matches()) {
             return "txprops simulates SQLite only in WAL mode with normal locking";
         }
-        if ((verb.equals("ATTACH") && !PRIVATE_FILE.matcher(sql).find()) || verb.equals("RESTORE")) {
-            return "another file is outside the simulation, and would not be reset between runs";
-        }
-        return null;
+        boolean usesAnotherFile = switch (words.isEmpty() ? "" : words.get(0)) {
+            case "ATTACH" -> !PRIVATE_FILE.matcher(sql).find();
+            case "VACUUM" -> words.contains("INTO");
+            case "RESTORE" -> true;
+            default -> false;
+        };
+        return usesAnotherFile ? "another file is outside the simulation, and would not be reset between runs" : null;
     }
 
     /** The statements of a script; at least one. A trigger's own statements do not end it: only "; END ;" does. */

@@ -36,7 +36,7 @@ final class SqliteFile implements Backend {
     boolean unusual;
 
     private final Path path;
-    private final boolean standIn;
+    private final OtherEngines.@Nullable Schema standIn;
     private final Random seeds = new Random(0);
     private final VirtualFunctions functions = new VirtualFunctions(this::now, this::random);
     private final Link owner;
@@ -56,7 +56,6 @@ final class SqliteFile implements Backend {
 
     SqliteFile(Path path, SqliteSchema schema) throws SQLException {
         this.path = path;
-        this.standIn = schema.standIn();
         // On a link of its own, as the schema may change a connection's settings.
         try (Link builder = Link.to(path, false, functions)) {
             // Small pages, because every commit writes, and every other connection then rereads, whole ones.
@@ -68,6 +67,7 @@ final class SqliteFile implements Backend {
         this.start = new StartingState(owner, path);
         this.observer = Link.to(path, false, functions);
         observer.script("PRAGMA query_only = true");
+        this.standIn = schema.standIn() ? OtherEngines.Schema.of(observer) : null;
     }
 
     /** The schema runs once, before any run, at the time when each begins. */
@@ -95,7 +95,7 @@ final class SqliteFile implements Backend {
         if (dirty || unusual) {
             PooledConnection warm = borrow();
             start.restore(warm.link, unusual);
-            warm.zeroCounters();
+            warm.forgetChanges();
             idle.push(warm);
         }
         if (reshaped) {

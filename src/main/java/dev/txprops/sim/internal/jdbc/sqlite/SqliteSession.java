@@ -111,6 +111,9 @@ final class SqliteSession implements Session {
         writing |= writes;
         everWrote |= writes;
         pooled.wouldWait = false;
+        if (writes) {
+            pooled.refuseWrites(readOnly);
+        }
         if (tainted) {
             pooled.neverWait();
         }
@@ -199,18 +202,23 @@ final class SqliteSession implements Session {
         return writing;
     }
 
-    /** The driver refuses {@code setReadOnly} on an open connection. */
     @Override
     public void setReadOnly(boolean readOnly) throws SQLException {
-        if (this.readOnly != readOnly) {
-            pooled.link.script("PRAGMA query_only = " + readOnly);
-            this.readOnly = readOnly;
+        this.readOnly = readOnly;
+        if (tainted) {
+            pooled.refuseWrites(readOnly);
         }
     }
 
     @Override
     public void taint() {
         tainted = true;
+    }
+
+    @Override
+    public void expose() throws SQLException {
+        tainted = writing = offScript = file.unusual = true;
+        pooled.refuseWrites(readOnly);
     }
 
     @Override
@@ -264,7 +272,7 @@ final class SqliteSession implements Session {
         for (Statement statement : statements) {
             statement.close();
         }
-        setReadOnly(false);
+        pooled.refuseWrites(false);
         if (everWrote && !tainted) {
             pooled.zeroCounters();
         }

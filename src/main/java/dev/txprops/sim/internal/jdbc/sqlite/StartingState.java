@@ -43,6 +43,8 @@ final class StartingState {
             for (List<@Nullable Object> table : owner.query(TABLES)) {
                 plan(SqliteFile.quoted(table.get(0)), Objects.equals(table.get(1), 0));
             }
+            // Deleting nothing at the end leaves changes() at 0.
+            statements.stream().findFirst().ifPresent(delete -> statements.add(delete + " AND 0"));
         }
     }
 
