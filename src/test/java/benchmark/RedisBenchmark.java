@@ -2,13 +2,12 @@ package benchmark;
 
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
-import dev.txprops.lab.internal.redis.RedisServer;
 import dev.txprops.sim.Redis;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import owncode.redis.RedisServer;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Transaction;
 
@@ -26,7 +25,7 @@ public final class RedisBenchmark {
 
     private RedisBenchmark() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         Scenario<?> scenario = Scenario.of("benchmark/redis", world -> {
             Redis redis = world.redis("redis");
             for (int client = 0; client < CLIENTS; client++) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
-import dev.txprops.lab.internal.redis.RedisServer;
 import dev.txprops.port.Command;
 import dev.txprops.port.ConnectionClosed;
 import dev.txprops.port.KeyValue;
@@ -14,14 +13,16 @@ import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.internal.kv.InMemoryStore;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import owncode.redis.RedisServer;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 
@@ -53,8 +54,51 @@ class KeyValueTest {
     }
 
     @Test
+    void aCommandCanBeSentAndNeverRun() {
+        Set<String> seen = new TreeSet<>();
+        Scenario.of("shop/count", world -> {
+                    Keys redis = world.keys("redis");
+                    world.actor("ann", () -> {
+                        try {
+                            redis.connect().send(new Command.Add("n", 1));
+                        } catch (OutcomeUnknown lost) {
+                            seen.add(redis.count("n") + " " + lost.getClass().getSimpleName() + ": "
+                                    + lost.getMessage());
+                        }
+                    });
+                    world.always("once at most", () -> redis.count("n") <= 1);
+                })
+                .withFaults(LOST_CONNECTION)
+                .check(Search.exhaustive(1));
+
+        assertThat(seen)
+                .containsExactly(
+                        "0 ConnectionClosed: the connection is closed",
+                        "0 OutcomeUnknown: the connection closed before the reply",
+                        "1 OutcomeUnknown: the connection closed before the reply");
+    }
+
+    @Test
+    void theVerdictSaysThatAnEventuallyReadAnExpiredKey() {
+        assertThat(leaseThen(new Command.Get("price"))).contains("had expired");
+        assertThat(leaseThen(new Command.Delete("price"))).doesNotContain("had expired");
+    }
+
+    private static String leaseThen(Command command) {
+        return Scenario.of("shop/cache", world -> {
+                    Keys redis = world.keys("redis");
+                    redis.connect().send(new Command.PutIfAbsent("price", "stale", Duration.ofMinutes(1)));
+                    world.actor("ann", () -> redis.connect().send(command));
+                    world.eventually(
+                            "nothing is stale", () -> redis.get("price").isEmpty());
+                })
+                .check(Search.exhaustive(0))
+                .toString();
+    }
+
+    @Test
     @Tag("full")
-    void onRedis() throws IOException {
+    void onRedis() {
         try (RedisServer server = new RedisServer()) {
             KeyValueStore store = () -> new JedisKeyValue(server.client());
             assertThat(List.of(takeSeat(store, 1), takeSeat(store, 1))).containsExactly(true, false);
@@ -72,7 +116,7 @@ class KeyValueTest {
     @Test
     @Tag("full")
     @SuppressWarnings("deprecation") // JedisPool is what most code uses.
-    void theAdapterTakesThreeRoundTripsAndLeavesNoWatchInAPool() throws IOException {
+    void theAdapterTakesThreeRoundTripsAndLeavesNoWatchInAPool() {
         try (RedisServer server = new RedisServer();
                 JedisPool pool = new JedisPool(URI.create(server.address()));
                 Jedis other = server.client()) {

@@ -181,7 +181,7 @@ class ArchitectureTest {
             org.sqlite          | sim.internal.jdbc.sqlite lab
             org.postgresql      | sim.internal.jdbc.postgres lab
             org.springframework | spring
-            redis.clients       | lab redis spring catalogue.redis
+            redis.clients       | redis spring catalogue.redis
             io.lettuce          | redis spring sim.internal.kv.redis.lettuce
             """)
     void aLibraryStaysInItsPlace(String library, String users) {

@@ -84,13 +84,13 @@ class JedisClientTest {
                         "ann: EVALSHA \"-- log it ...\" 1 x => 946684800000-0");
         assertThat(trace.steps().get(5).state().tables().get(0).rows())
                 .containsExactly(
-                        List.of("b", "string", "\"\\xff\\x00\""),
-                        List.of("café", "string", "\"two words\""),
-                        List.of("h", "hash", "{a=1}"),
-                        List.of("l", "list", "[x, y]"),
-                        List.of("s", "set", "{p, q}"),
-                        List.of("x", "stream", "[946684800000-0 {f=v}]"),
-                        List.of("z", "zset", "{m: 1.5}"));
+                        List.of("b", "\"\\xff\\x00\""),
+                        List.of("café", "\"two words\""),
+                        List.of("h", "hash {a=1}"),
+                        List.of("l", "list [x, y]"),
+                        List.of("s", "set {p, q}"),
+                        List.of("x", "stream [946684800000-0 {f=v}]"),
+                        List.of("z", "zset {m: 1.5}"));
     }
 
     @ParameterizedTest
@@ -226,6 +226,19 @@ class JedisClientTest {
             assertThatThrownBy(() -> jedis.sendCommand(Protocol.Command.EXEC)).hasMessageStartingWith("EXECABORT");
             assertThat(redis.get("k")).contains("v");
         });
+    }
+
+    @Test
+    void aScriptThatTheServerHasForgottenIsAFailureWithAStory() {
+        assertThat(story(onRedis((world, redis) -> {
+                    new Jedis(redis::socket).scriptLoad("return 1");
+                    world.actor("ann", () -> new Jedis(redis::socket).evalsha(SHA_OF_RETURN_1));
+                    world.actor("admin", () -> new Jedis(redis::socket).scriptFlush());
+                    world.always("no key", () -> redis.read("DBSIZE").equals(0L));
+                })))
+                .satisfiesExactly(
+                        flush -> assertThat(flush).isEqualTo("admin: SCRIPT FLUSH => OK"),
+                        eval -> assertThat(eval).contains("ann: EVALSHA", "=> NOSCRIPT"));
     }
 
     @Test

@@ -10,6 +10,7 @@ import static owncode.redis.RedisChecks.onRedis;
 import static owncode.redis.RedisChecks.passes;
 import static owncode.redis.RedisChecks.story;
 
+import dev.txprops.jqwik.Scenario;
 import dev.txprops.redis.LettuceClients;
 import dev.txprops.sim.History;
 import io.lettuce.core.ClientOptions;
@@ -20,9 +21,12 @@ import io.lettuce.core.RedisFuture;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
 
 @Tag("full")
 class LettuceClientTest {
@@ -75,18 +79,48 @@ class LettuceClientTest {
 
     @Test
     void anExecThatIsSentAgainFailsAsTheFaultsDoing() {
-        holds(onRedis(
-                (world, redis) -> {
-                    world.actor("ann", () -> {
-                        RedisCommands<String, String> commands =
-                                LettuceClients.client(redis).connect().sync();
-                        commands.select(2);
-                        takeSeat(commands);
-                    });
-                    world.always("one seat", () -> redis.count("taken") <= 1);
-                },
-                LOST_CONNECTION,
-                CRASH));
+        holds(inABlock(commands -> commands.set("n", "1")).withFaults(LOST_CONNECTION, CRASH));
+    }
+
+    @Test
+    void aBlocksCommandsAreSentAgainWithoutTheirMulti() {
+        assertThat(story(inABlock(commands -> commands.incr("n")).withFaults(LOST_CONNECTION)))
+                .containsExactly("ann: MULTI; INCR n; EXEC => [1], but the reply never arrives", "ann: INCR n => 2");
+    }
+
+    private static Scenario<?> inABlock(Consumer<RedisCommands<String, String>> block) {
+        return onRedis((world, redis) -> {
+            world.actor("ann", () -> {
+                RedisCommands<String, String> commands =
+                        LettuceClients.client(redis).connect().sync();
+                commands.select(2);
+                commands.multi();
+                block.accept(commands);
+                commands.exec();
+            });
+            world.always("once at most", () -> redis.count("n") <= 1);
+        });
+    }
+
+    @Test
+    void aWatchCanBeLostWhileNoCommandIsOnItsWay() {
+        assertThat(story(onRedis(
+                        (world, redis) -> {
+                            History<Boolean> discarded = world.history("discarded");
+                            world.actor("ann", () -> {
+                                RedisCommands<String, String> commands =
+                                        LettuceClients.client(redis).connect().sync();
+                                commands.watch("n");
+                                new Jedis(redis::socket).incr("n");
+                                commands.multi();
+                                discarded.add(commands.exec().wasDiscarded());
+                            });
+                            world.always(
+                                    "the write is noticed",
+                                    () -> !discarded.entries().contains(false));
+                        },
+                        LOST_CONNECTION)))
+                .containsExactly("ann: WATCH n", "ann: INCR n => 1", "ann: MULTI; EXEC => []");
     }
 
     @Test
@@ -94,12 +128,18 @@ class LettuceClientTest {
         assertThat(story(onRedis(
                         (world, redis) -> {
                             RedisClient client = LettuceClients.client(redis);
-                            world.actor("ann", () -> takeSeat(client.connect().sync()));
-                            world.actor("bob", () -> takeSeat(client.connect().sync()));
-                            world.always("one seat", () -> redis.count("taken") <= 1);
+                            History<Boolean> sold = world.history("got the seat");
+                            world.actor(
+                                    "ann",
+                                    () -> sold.add(takeSeat(client.connect().sync())));
+                            world.actor(
+                                    "bob",
+                                    () -> sold.add(takeSeat(client.connect().sync())));
+                            world.always("one seat", () -> !sold.entries().equals(List.of(true, true)));
                         },
                         LOST_CONNECTION)))
-                .anyMatch(step -> step.endsWith("GET taken => sent, but it never arrives"));
+                .filteredOn(step -> step.contains("MULTI; INCR taken; EXEC => ["))
+                .hasSize(2);
     }
 
     @Test
@@ -169,12 +209,13 @@ class LettuceClientTest {
                 .isEqualTo("ann: INCR n => 2");
     }
 
-    private static void takeSeat(RedisCommands<String, String> redis) {
+    private static boolean takeSeat(RedisCommands<String, String> redis) {
         redis.watch("taken");
-        if (redis.get("taken") == null) {
-            redis.multi();
-            redis.incr("taken");
-            redis.exec();
+        if (redis.get("taken") != null) {
+            return false;
         }
+        redis.multi();
+        redis.incr("taken");
+        return !redis.exec().wasDiscarded();
     }
 }

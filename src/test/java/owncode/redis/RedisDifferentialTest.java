@@ -2,7 +2,6 @@ package owncode.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.lab.internal.redis.RedisServer;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.search.internal.exhaustive.Exhaustive;
@@ -11,7 +10,6 @@ import dev.txprops.sim.Redis;
 import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Rules;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -60,10 +58,11 @@ class RedisDifferentialTest {
             "EVAL return(math.random(9)) 0",
             "EVAL return(1) 0",
             "SCRIPT LOAD return(2)",
+            "SCRIPT FLUSH",
             "EVALSHA 572625a1039fb30b308c236ab7091a2bd7724d22 0");
 
     @Test
-    void repliesAreThoseOfAPlainServer() throws IOException {
+    void repliesAreThoseOfAPlainServer() {
         Random random = new Random(1);
         try (RedisServer server = new RedisServer();
                 Simulator simulator = new Simulator()) {
@@ -133,15 +132,24 @@ class RedisDifferentialTest {
             for (List<String> commands : program) {
                 History<String> own = world.history("replies " + replies.size());
                 replies.add(own);
+                // Until its end, what a client has heard is only on its stack.
                 world.actor(
-                        "client", () -> commands.forEach(command -> own.add(send(new Jedis(redis::socket), command))));
+                        "client",
+                        () -> own.add(commands.stream()
+                                .map(command -> send(new Jedis(redis::socket), command))
+                                .toList()
+                                .toString()));
             }
             world.eventually("note the ending", () -> {
                 endings.add(replies.stream().map(History::entries).toList() + " " + redis.read("MGET", "a", "b"));
             });
         };
         new Exhaustive(30, 0, Long.MAX_VALUE, reduced)
-                .first(simulator, Rules.DEFAULT, new Workload(program, wiring, List::of), Progress.SILENT);
+                .first(
+                        simulator,
+                        Rules.DEFAULT.withStatelessNodes(),
+                        new Workload(program, wiring, List::of),
+                        Progress.SILENT);
         return endings;
     }
 

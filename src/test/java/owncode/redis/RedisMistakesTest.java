@@ -37,6 +37,12 @@ class RedisMistakesTest {
     }
 
     @Test
+    void aScriptMayNotReadTheRealClock() {
+        assertThat(diagnosis(alone((world, redis, jedis) -> jedis.eval("return os.clock()"))))
+                .contains("OS.CLOCK cannot be checked");
+    }
+
+    @Test
     void aRedisThatGetsNoCommandGivesNoVerdict() {
         for (boolean holds : new boolean[] {true, false}) {
             assertThat(diagnosis(onRedis((world, redis) -> {

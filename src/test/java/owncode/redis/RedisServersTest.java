@@ -14,10 +14,8 @@ import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.jqwik.Search;
-import dev.txprops.lab.internal.redis.RedisServer;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Step;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +51,7 @@ class RedisServersTest {
     }
 
     @Test
-    void anEmptyServerIsUsedByManyWorkersAndLeftEmpty() throws IOException {
+    void anEmptyServerIsUsedByManyWorkersAndLeftEmpty() {
         try (RedisServer server = new RedisServer();
                 Jedis owner = server.client()) {
             System.setProperty(URL, " " + server.address() + "/0 ");
@@ -62,15 +60,18 @@ class RedisServersTest {
             assertThat(owner.info("commandstats")).contains("cmdstat_incr:");
             assertThat(owner.info("keyspace")).doesNotContain("keys=");
 
-            owner.set("mine", "since the last run");
-            IntStream.range(1, 5).forEach(database -> owner.copy("mine", "mine", database, false));
-            assertThat(diagnosis(counter)).contains("is not empty");
-            assertThat(owner.get("mine")).isNotNull();
+            for (int database : List.of(0, 1, 9)) {
+                counter.check(Search.random().withTries(3));
+                owner.select(database);
+                owner.set("mine", "since the last run");
+                assertThat(diagnosis(counter)).contains("is not empty (keys in database " + database);
+                assertThat(owner.del("mine")).isEqualTo(1);
+            }
         }
     }
 
     @Test
-    void aServerWithDataIsErasedOnlyOnAnOptInThatSaysSo() throws IOException {
+    void aServerWithDataIsErasedOnlyOnAnOptInThatSaysSo() {
         try (RedisServer server = new RedisServer();
                 Jedis owner = server.client()) {
             System.setProperty(URL, server.address());
@@ -91,7 +92,7 @@ class RedisServersTest {
     }
 
     @Test
-    void aPasswordIsUsedAndNeverShown() throws IOException {
+    void aPasswordIsUsedAndNeverShown() {
         try (RedisServer server = new RedisServer("--requirepass", "s3cret")) {
             System.setProperty(URL, server.address().replace("//", "//:s3cret@"));
             holds(counter);
@@ -110,7 +111,7 @@ class RedisServersTest {
     }
 
     @Test
-    void aCounterexampleThatRestsOnOrderReplaysOnANewServer(@TempDir Path folder) throws IOException {
+    void aCounterexampleThatRestsOnOrderReplaysOnANewServer(@TempDir Path folder) {
         Scenario<?> picking = onRedis((world, redis) -> {
             Jedis jedis = new Jedis(redis::socket);
             jedis.sadd("basket", FRUIT);
@@ -165,6 +166,17 @@ class RedisServersTest {
                 cursor = page.getCursor();
             } while (!cursor.equals("0"));
             assertThat(met).containsExactlyInAnyOrder(FRUIT);
+        });
+    }
+
+    @Test
+    void aPageOfAScanMayHaveNoMatch() {
+        passes((world, redis, jedis) -> {
+            jedis.sadd("basket", FRUIT);
+            ScanResult<String> page =
+                    jedis.sscan("basket", "0", new ScanParams().match("fruit-1").count(2));
+            assertThat(page.getResult()).isEmpty();
+            assertThat(page.isCompleteIteration()).isFalse();
         });
     }
 }

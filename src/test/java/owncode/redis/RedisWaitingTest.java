@@ -179,6 +179,6 @@ class RedisWaitingTest {
                     world.eventually(
                             "nothing is stale", () -> redis.get("price").isEmpty());
                 })))
-                .contains("an `eventually` never sees such a key");
+                .contains("An `eventually` read a key that had expired");
     }
 }

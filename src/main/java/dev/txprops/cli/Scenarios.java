@@ -40,9 +40,17 @@ final class Scenarios {
     @Option(
             names = "--redis",
             paramLabel = "URL",
-            description = "A running Redis, as redis://HOST:PORT. Default: start the installed one.")
+            description = "A running, empty Redis, as redis://HOST:PORT. Default: start the installed one.")
     void useRedis(String url) {
         System.setProperty("txprops.redis", url);
+    }
+
+    @Option(
+            names = "--redis-erase",
+            paramLabel = "every-key",
+            description = "Use that Redis although it has keys, and erase every key in each database that is used.")
+    void eraseRedis(String consent) {
+        System.setProperty("txprops.redisErase", consent);
     }
 
     Registry registry() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.txprops.io.internal.Json;
-import dev.txprops.lab.internal.redis.RedisServer;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import owncode.redis.RedisServer;
 import redis.clients.jedis.Jedis;
 
 class ReplayOnRedisTest {
@@ -72,7 +72,7 @@ class ReplayOnRedisTest {
 
     @Tag("full")
     @Test
-    void theStoryEndsWithWhatTheServerHeld() throws IOException {
+    void theStoryEndsWithWhatTheServerHeld() {
         try (RedisServer server = serverWhoseUserMay("~txprops:*", "+@all")) {
             CliCall call = replay("watch/check-then-act", server.address());
 
@@ -84,7 +84,7 @@ class ReplayOnRedisTest {
 
     @Tag("full")
     @Test
-    void theKeysAreRemovedAfterAFailureToo() throws IOException {
+    void theKeysAreRemovedAfterAFailureToo() {
         try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-get");
                 Jedis other = server.client()) {
             replay("watch/blind-increment", server.address()).assertRefused(Main.INCONCLUSIVE, "NOPERM");
@@ -96,7 +96,7 @@ class ReplayOnRedisTest {
 
     @Tag("full")
     @Test
-    void aServerThatAnswersOtherwiseGivesNoVerdict() throws IOException {
+    void aServerThatAnswersOtherwiseGivesNoVerdict() {
         try (RedisServer server = serverWhoseUserMay("~*", "+@all", "-incr")) {
             replay("watch/check-then-act", server.address())
                     .assertRefused(Main.INCONCLUSIVE, "departs from the simulator at step 3");
@@ -106,7 +106,7 @@ class ReplayOnRedisTest {
 
     @Tag("full")
     @Test
-    void aPasswordGoesInTheAddress() throws IOException {
+    void aPasswordGoesInTheAddress() {
         try (RedisServer server = new RedisServer("--requirepass", "sesame")) {
             replay("watch/check-then-act", server.address()).assertRefused(Main.INCONCLUSIVE, "NOAUTH");
 
@@ -116,7 +116,42 @@ class ReplayOnRedisTest {
         }
     }
 
-    private static RedisServer serverWhoseUserMay(String... rules) throws IOException {
+    @Tag("full")
+    @Test
+    void aScenarioOnARealRedisTakesItsServerFromAnotherOption(@TempDir Path out) {
+        try (RedisServer server = new RedisServer();
+                Jedis owner = server.client()) {
+            replay("redis/resent-script", server.address()).assertRefused(Main.WRONG_CALL, "--redis");
+            owner.set("mine", "1");
+            String[] check = {
+                "check",
+                "redis/watch",
+                "--tries",
+                "50",
+                "--seed",
+                "1",
+                "--out",
+                out.toString(),
+                "--redis",
+                server.address()
+            };
+
+            CliCall refused = CliCall.with(check);
+            assertThat(refused.exitCode()).isEqualTo(Main.INCONCLUSIVE);
+            assertThat(refused.out()).contains("--redis-erase");
+            assertThat(owner.keys("*")).containsExactly("mine");
+
+            CliCall allowed = CliCall.with(Stream.concat(Stream.of(check), Stream.of("--redis-erase", "every-key"))
+                    .toArray(String[]::new));
+            assertThat(allowed.exitCode()).as(allowed.out()).isZero();
+            assertThat(owner.keys("*")).isEmpty();
+        } finally {
+            System.clearProperty("txprops.redis");
+            System.clearProperty("txprops.redisErase");
+        }
+    }
+
+    private static RedisServer serverWhoseUserMay(String... rules) {
         return new RedisServer(Stream.concat(Stream.of("--user", "default", "on", "nopass"), Stream.of(rules))
                 .toArray(String[]::new));
     }

@@ -7,6 +7,7 @@ import dev.txprops.check.internal.Finding;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Contact;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
@@ -40,7 +41,7 @@ public record RedisReplay(@JsonIgnore Finding finding, String server, Map<String
             obstacle(rehearsal).ifPresent(reason -> {
                 throw new IllegalArgumentException("cannot play " + saved.scenario() + " on Redis: " + reason);
             });
-            store.requireReachable();
+            store.connect().close();
             Finding finding = scenario.replay(onRedis, saved);
             RedisReplay replay = new RedisReplay(finding, store.server(), store.contents());
             requireSame(outline(rehearsal), outline(finding.trace()));
@@ -65,6 +66,9 @@ public record RedisReplay(@JsonIgnore Finding finding, String server, Map<String
 
     private static Optional<String> obstacle(Trace trace) {
         List<Step> steps = trace.steps();
+        if (trace.sometimes().keySet().stream().anyMatch(Contact::isNamed)) {
+            return Optional.of("it runs on a real server already, which --redis can name");
+        }
         if (steps.stream().anyMatch(step -> step.kind() == Step.Kind.SQL)) {
             return Optional.of("it runs SQL, and only key-value commands can go there");
         }

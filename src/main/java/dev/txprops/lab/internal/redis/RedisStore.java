@@ -1,93 +1,63 @@
 package dev.txprops.lab.internal.redis;
 
+import dev.txprops.port.ConnectionClosed;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.sim.Inconclusive;
-import java.net.URI;
-import java.net.URISyntaxException;
+import dev.txprops.sim.internal.kv.redis.RespKeyValue;
+import dev.txprops.sim.internal.kv.redis.server.Bytes;
+import dev.txprops.sim.internal.kv.redis.server.CommandTable;
+import dev.txprops.sim.internal.kv.redis.server.RedisLink;
+import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
+import dev.txprops.sim.internal.kv.redis.server.RedisUrl;
+import dev.txprops.sim.internal.kv.redis.server.Resp;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import redis.clients.jedis.Jedis;
-import redis.clients.jedis.exceptions.JedisException;
-import redis.clients.jedis.util.JedisURIHelper;
+import java.util.stream.Stream;
 
-/** The keys under a fresh prefix on a real server. It touches no others, and {@link #close} removes those it wrote. */
+/**
+ * The keys under a fresh prefix on a real server. It touches no others, and {@link #close} removes those it wrote. A
+ * server that is unreachable, or that turns us away, is {@link Inconclusive}.
+ */
 final class RedisStore implements KeyValueStore, AutoCloseable {
-    private final URI server;
+    private final RedisUrl server;
     private final String prefix = "txprops:" + UUID.randomUUID() + ":";
     private final Set<String> written = ConcurrentHashMap.newKeySet();
 
     /** Takes an address of the form {@code redis://HOST:PORT}, and does not connect yet. */
-    public RedisStore(String address) {
-        // The address is not echoed, as it may hold a password.
-        String wrong = "the server's address must have the form redis://HOST:PORT";
-        try {
-            server = new URI(address.strip());
-        } catch (URISyntaxException malformed) {
-            throw new IllegalArgumentException(wrong, malformed);
-        }
-        if (!JedisURIHelper.isValid(server)
-                || !JedisURIHelper.isRedisScheme(server)
-                || server.getPort() > 0xFFFF
-                || !server.getPath().matches("/?\\d{0,9}")) {
-            throw new IllegalArgumentException(wrong);
-        }
+    RedisStore(String address) {
+        server = RedisUrl.parse(address);
     }
 
     /** HOST:PORT. */
     String server() {
-        return server.getHost() + ":" + server.getPort();
+        return server.toString();
     }
 
     String prefix() {
         return prefix;
     }
 
-    /**
-     * Opens a connection.
-     *
-     * @throws Inconclusive if the server is unreachable or turns us away
-     */
     @Override
     public KeyValue connect() {
-        try {
-            return new RedisConnection(new Jedis(server), prefix, written::add);
-        } catch (JedisException failure) {
-            throw unreachable(failure);
-        }
-    }
-
-    /** A server that wants a password accepts the connection, and objects only to the first command. */
-    void requireReachable() {
-        try (Jedis jedis = new Jedis(server)) {
-            jedis.ping();
-        } catch (JedisException failure) {
-            throw unreachable(failure);
-        }
+        return new Prefixed();
     }
 
     /** Asks the server, on a new connection, for each key that was written: its full name and its value. */
     Map<String, String> contents() {
-        try (Jedis jedis = new Jedis(server)) {
+        try (RedisLink link = RedisLink.plain(server)) {
             Map<String, String> contents = new TreeMap<>();
-            written.forEach(key -> contents.compute(key, (name, absent) -> jedis.get(name)));
+            for (String key : written) {
+                if (link.require(RedisRequest.of("GET", key)).toJava() instanceof String value) {
+                    contents.put(Bytes.decode(key), value);
+                }
+            }
             return contents;
-        } catch (JedisException failure) {
-            throw unreachable(failure);
         }
-    }
-
-    private Inconclusive unreachable(JedisException failure) {
-        return new Inconclusive("cannot reach Redis at " + server() + ": " + reason(failure));
-    }
-
-    /** Jedis keeps the reason for a failed connection in a suppressed exception, or in the cause. */
-    private static String reason(Throwable failure) {
-        Throwable under = failure.getSuppressed().length > 0 ? failure.getSuppressed()[0] : failure.getCause();
-        return under == null ? String.valueOf(failure.getMessage()) : reason(under);
     }
 
     @Override
@@ -95,12 +65,46 @@ final class RedisStore implements KeyValueStore, AutoCloseable {
         if (written.isEmpty()) {
             return;
         }
-        try (Jedis jedis = new Jedis(server)) {
-            jedis.del(written.toArray(String[]::new));
+        try (RedisLink link = RedisLink.plain(server)) {
+            link.require(new RedisRequest(
+                    Stream.concat(Stream.of("DEL"), written.stream()).toList()));
             written.clear();
-        } catch (JedisException failure) {
-            throw new Inconclusive(
-                    "cannot remove the keys %s* from %s: %s".formatted(prefix, server(), reason(failure)));
+        } catch (Inconclusive failure) {
+            throw new Inconclusive("cannot remove the keys %s*: %s".formatted(prefix, failure.getMessage()));
+        }
+    }
+
+    private final class Prefixed extends RespKeyValue {
+        private final RedisLink link = RedisLink.plain(server);
+        private boolean closed;
+
+        @Override
+        protected Resp last(List<RedisRequest> requests) {
+            if (closed) {
+                throw new ConnectionClosed();
+            }
+            List<Resp> replies = link.send(requests.stream().map(this::prefixed).toList());
+            // A transaction's own commands fail only by the server's set-up: its rights, or no memory left.
+            if (CommandTable.isTransactional(requests.get(0))) {
+                replies.stream().filter(Resp::isError).findFirst().ifPresent(error -> {
+                    throw new Inconclusive("Redis refused a command: " + error);
+                });
+            }
+            return replies.get(replies.size() - 1);
+        }
+
+        private RedisRequest prefixed(RedisRequest request) {
+            String key = prefix + request.word(1);
+            if (CommandTable.mayWrite(request)) {
+                written.add(key);
+            }
+            return request.size() == 1 ? request : request.with(1, key);
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            link.close();
         }
     }
 }

@@ -36,6 +36,7 @@ public final class SimKeys implements Keys {
 
     private final KeyValueStore server;
     private final KeyValue observer;
+    private final ExpiredKeys expired;
     private final Set<String> written = new TreeSet<>();
     private final Map<String, Signal> signals = new HashMap<>();
     private final Map<String, Timers.Timer> leases = new TreeMap<>();
@@ -48,6 +49,7 @@ public final class SimKeys implements Keys {
         this.server = server;
         this.resource = engine.newResource().withKeys();
         this.observer = server.connect();
+        this.expired = new ExpiredKeys(engine);
         engine.show(this::addTo);
     }
 
@@ -68,7 +70,8 @@ public final class SimKeys implements Keys {
     }
 
     /** Lets a background pass that reads {@code key} wait for it to change. */
-    void watch(String key) {
+    private void watch(String key) {
+        expired.read(key);
         if (engine.isInPass()) {
             signals.computeIfAbsent(key, any -> resource.newSignal()).watch();
         }
@@ -106,6 +109,8 @@ public final class SimKeys implements Keys {
         if (reply.equals(new Reply.Count(0)) && !(command instanceof Command.Add)) {
             // It found the key missing.
             watch(key);
+        } else {
+            expired.written(key);
         }
         written.add(key);
         if (command instanceof Command.Add) {
@@ -118,15 +123,20 @@ public final class SimKeys implements Keys {
                         ? expire.lease()
                         : Duration.ZERO;
         if (lease.toMillis() > 0) {
-            if (by == null) {
-                throw engine.mistake("only an actor can give a key a time to live, not the wiring");
-            }
             // A key expires only strictly after its deadline.
             leases.put(
-                    key, engine.timers().add(name + " " + key, by.host(), lease.plusMillis(1), key + " expires", () -> {
-                        leases.remove(key);
-                        raise(key);
-                    }));
+                    key,
+                    engine.timers()
+                            .add(
+                                    name + " " + key,
+                                    by == null ? host : by.host(),
+                                    lease.plusMillis(1),
+                                    key + " expires",
+                                    () -> {
+                                        leases.remove(key);
+                                        expired.expired(key);
+                                        raise(key);
+                                    }));
         }
     }
 

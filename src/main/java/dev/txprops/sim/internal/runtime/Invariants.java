@@ -24,6 +24,7 @@ public final class Invariants {
     private final List<Claim> always = new ArrayList<>();
     private final List<Claim> eventually = new ArrayList<>();
     private final List<Claim> sometimes = new ArrayList<>();
+    private boolean judgingTheEnd;
 
     Invariants(Engine engine) {
         this.engine = engine;
@@ -31,10 +32,6 @@ public final class Invariants {
 
     public void always(String name, Block check) {
         add(always, name, check);
-    }
-
-    public boolean hasEventually() {
-        return !eventually.isEmpty();
     }
 
     public void eventually(String name, Block check) {
@@ -89,7 +86,17 @@ public final class Invariants {
 
     @Nullable
     Violation atTheEnd() {
-        return firstBroken(eventually);
+        judgingTheEnd = true;
+        try {
+            return firstBroken(eventually);
+        } finally {
+            judgingTheEnd = false;
+        }
+    }
+
+    /** Whether the code that runs now is an {@code eventually}. */
+    public boolean isJudgingTheEnd() {
+        return judgingTheEnd;
     }
 
     boolean couldEndNow() {

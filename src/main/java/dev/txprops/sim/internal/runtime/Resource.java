@@ -36,8 +36,13 @@ public final class Resource {
 
     /** The current step depends on this resource. */
     public void read() {
-        depend();
+        consult();
         signal.watch();
+    }
+
+    /** As {@link #read}, for a store that tells the background passes itself what to wait for. */
+    public void consult() {
+        depend();
         learn();
     }
 

@@ -8,7 +8,6 @@ import dev.txprops.port.KeyValue;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.port.Reply;
 import dev.txprops.sim.internal.kv.InMemoryStore;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +25,7 @@ import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 import net.jqwik.api.statistics.Statistics;
+import owncode.redis.RedisServer;
 
 /** The store that the simulator runs on gives the same replies as a real Redis. */
 @Tag("full")
@@ -33,7 +33,7 @@ class RedisAgreementProperties {
     private static RedisServer server;
 
     @BeforeContainer
-    static void start() throws IOException {
+    static void start() {
         server = new RedisServer();
     }
 

@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.txprops.port.Command;
-import dev.txprops.port.ConnectionClosed;
 import dev.txprops.port.KeyValue;
-import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
-import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import owncode.redis.RedisServer;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.params.ClientKillParams;
@@ -18,11 +16,12 @@ import redis.clients.jedis.params.ClientKillParams;
 @Tag("full")
 class RedisStoreTest {
     @Test
-    void itKeepsToItsPrefixAndRemovesOnlyItsOwnKeys() throws IOException {
+    void itKeepsToItsPrefixAndRemovesOnlyItsOwnKeys() {
         try (RedisServer server = new RedisServer();
                 Jedis other = server.client()) {
+            other.select(2);
             other.set("loans", "7");
-            try (RedisStore store = new RedisStore(server.address());
+            try (RedisStore store = new RedisStore(server.address() + "/2");
                     KeyValue connection = store.connect()) {
                 connection.exec(new Command.Add("loans", 1));
 
@@ -34,7 +33,7 @@ class RedisStoreTest {
     }
 
     @Test
-    void aLostConnectionStaysLost() throws IOException {
+    void aLostConnectionStaysLost() {
         try (RedisServer server = new RedisServer();
                 Jedis other = server.client();
                 RedisStore store = new RedisStore(server.address());
@@ -42,13 +41,13 @@ class RedisStoreTest {
             connection.watch("loans");
             other.clientKill(new ClientKillParams().type(ClientType.NORMAL));
 
-            assertThatThrownBy(() -> connection.get("loans")).isExactlyInstanceOf(OutcomeUnknown.class);
-            assertThatThrownBy(() -> connection.exec()).isInstanceOf(ConnectionClosed.class);
+            assertThatThrownBy(() -> connection.get("loans")).isInstanceOf(Inconclusive.class);
+            assertThatThrownBy(() -> connection.exec()).isInstanceOf(Inconclusive.class);
         }
     }
 
     @Test
-    void keysThatCannotBeRemovedAreNamed() throws IOException {
+    void keysThatCannotBeRemovedAreNamed() {
         try (RedisServer server = new RedisServer()) {
             RedisStore store = new RedisStore(server.address());
             try (KeyValue connection = store.connect()) {

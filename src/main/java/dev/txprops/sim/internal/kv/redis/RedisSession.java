@@ -5,6 +5,7 @@ import dev.txprops.sim.internal.kv.redis.server.CommandTable;
 import dev.txprops.sim.internal.kv.redis.server.Interpreter;
 import dev.txprops.sim.internal.kv.redis.server.RedisRequest;
 import dev.txprops.sim.internal.kv.redis.server.Resp;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.net.Network.Reach;
@@ -38,6 +39,7 @@ public final class RedisSession {
     private boolean blockIsSpoilt;
     private @Nullable Host user;
     private boolean sharedByNodes;
+    private boolean reconnectsSilently;
     private boolean connected;
     private boolean closed;
     private boolean lost;
@@ -72,7 +74,13 @@ public final class RedisSession {
         RedisSession next = redis.session();
         next.handshake.protocol = handshake.protocol;
         next.handshake.database = handshake.database;
+        next.reconnectsSilently = reconnectsSilently;
         return next;
+    }
+
+    /** Says that the client replaces an idle connection that breaks, and tells nobody that the watches are gone. */
+    public void reconnectSilently() {
+        reconnectsSilently = true;
     }
 
     public Engine engine() {
@@ -140,6 +148,7 @@ public final class RedisSession {
         if (!script && !CommandTable.isKnown(request) && !CommandTable.isTransactional(request)) {
             throw new Inconclusive(CommandTable.refusal(request));
         }
+        redis.used |= task != null;
         redis.requireOneDatabase(handshake.database);
         if (!redis.keyspace.fits(request)) {
             blockIsSpoilt = true;
@@ -153,8 +162,7 @@ public final class RedisSession {
             blockIsSpoilt = false;
             return Resp.OK;
         }
-        // Clients try a script's hash first, and send its text if that fails. Only the second try is a step.
-        if (Interpreter.managesScripts(request) || (script && redis.interpreter.script(request) == null)) {
+        if (Interpreter.managesScripts(request) && !request.option(1).equals("FLUSH")) {
             return serverEnd.run(task, request, null);
         }
         return step(task, request, batch);
@@ -189,22 +197,18 @@ public final class RedisSession {
         if (task == null) {
             return closed ? null : serverEnd.run(null, request, queued);
         }
-        redis.used = true;
-        redis.expiredLast.clear();
         Supplier<String> text = queued == null
                 ? RedisWording.command(request, redis.interpreter)
                 : RedisWording.block(queued, redis.interpreter);
         batch.mayHaveWritten |= queued != null || CommandTable.mayWrite(request);
         batch.steps++;
         Operation operation = new Operation(Step.Kind.KEY_VALUE, redis.name, text);
-        if (!closed) {
-            operation.risking(task.host(), Move.LOSE_COMMAND);
-            if (batch.mayHaveWritten) {
-                operation.risking(task.host(), Move.DISCONNECT_BEFORE_REPLY);
-            }
-            redis.network.crossing(operation, task.host(), redis.host, batch.mayHaveWritten);
+        Move move = engine.step(task, closed ? operation : atRisk(operation, task.host(), queued != null, batch));
+        if (move == Move.DISCONNECT) {
+            serverEnd.unwatch();
+            engine.fingerprint().learn(Digest.of(move.toString()));
+            engine.note(() -> "the connection broke before MULTI, and the new one watches nothing");
         }
-        Move move = engine.step(task, operation);
         if (sharedByNodes) {
             redis.keys.write();
         }
@@ -212,10 +216,8 @@ public final class RedisSession {
         connected = connected || !isCutOff();
         Reach reach = reach(move, task);
         if (closed || !connected || reach == Reach.NONE) {
-            engine.result(
-                    closed
-                            ? "not sent: the connection is closed"
-                            : (connected ? "sent, but it never arrives" : "cannot connect") + obstacle(task));
+            String fate = connected ? "sent, but it never arrives" : "cannot connect";
+            engine.result(closed ? "not sent: the connection is closed" : fate + obstacle(task));
             lose();
             return null;
         }
@@ -224,6 +226,17 @@ public final class RedisSession {
             return await(task, request, batch, reply);
         }
         return deliver(task, reach, request, reply, batch);
+    }
+
+    private Operation atRisk(Operation operation, Host client, boolean isBlock, Batch batch) {
+        operation.risking(client, Move.LOSE_COMMAND);
+        if (batch.mayHaveWritten) {
+            operation.risking(client, Move.DISCONNECT_BEFORE_REPLY);
+        }
+        if (isBlock && reconnectsSilently && serverEnd.isWatching()) {
+            operation.risking(client, Move.DISCONNECT);
+        }
+        return redis.network.crossing(operation, client, redis.host, batch.mayHaveWritten);
     }
 
     private Reach reach(Move move, Task task) {

@@ -17,8 +17,15 @@ final class RedisWording {
 
     /** As typed, but a script by its first line, even if it was sent by its hash. */
     static Supplier<String> command(RedisRequest request, Interpreter interpreter) {
-        String script = Interpreter.runsScript(request) ? interpreter.script(request) : null;
-        return () -> (script == null ? request : request.with(1, Scripts.firstLine(script))).toString();
+        if (!Interpreter.runsScript(request)) {
+            return request::toString;
+        }
+        String known = interpreter.script(request);
+        return () -> {
+            // After NOSCRIPT, a client sends the text.
+            String script = known != null ? known : interpreter.script(request);
+            return (script == null ? request : request.with(1, Scripts.firstLine(script))).toString();
+        };
     }
 
     static Supplier<String> block(List<RedisRequest> block, Interpreter interpreter) {
@@ -36,7 +43,7 @@ final class RedisWording {
         };
     }
 
-    /** From a key, its type and its content. */
+    /** A key and its value, from the key, its type and its content. */
     static List<String> row(Resp key) {
         String type = key.list().get(1).raw();
         Resp content = key.list().get(2);
@@ -51,7 +58,7 @@ final class RedisWording {
                         .collect(Collectors.joining(", ", "[", "]"));
             default -> content.toString();
         };
-        return List.of(Bytes.word(key.list().get(0).raw()), type, value);
+        return List.of(Bytes.word(key.list().get(0).raw()), type.equals("string") ? value : type + " " + value);
     }
 
     private static Stream<String> pairs(Resp flat, String between) {

@@ -69,7 +69,7 @@ final class ServerEnd {
             redis.prepareToWrite();
         }
         if (Interpreter.runsScript(request) || Interpreter.managesScripts(request)) {
-            redis.scripts.depend();
+            redis.scripts.consult();
             if (redis.interpreter.affectsLaterScripts(request)) {
                 redis.scripts.write();
             }
@@ -77,11 +77,15 @@ final class ServerEnd {
     }
 
     private void watch(@Nullable Task task, RedisRequest request) {
-        redis.keys.depend();
+        redis.keys.consult();
         unsentWatches.add(request);
         if (task != null && redis.engine.isDetailed()) {
             request.from(1).forEach(key -> watches.add(new State.Hold(task.lane(), "watching " + Bytes.word(key))));
         }
+    }
+
+    boolean isWatching() {
+        return watching != null || !unsentWatches.isEmpty();
     }
 
     void sendWatches() {

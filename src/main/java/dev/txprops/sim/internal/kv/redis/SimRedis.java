@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.kv.redis;
 import dev.txprops.port.KeyValue;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.Redis;
+import dev.txprops.sim.internal.kv.ExpiredKeys;
 import dev.txprops.sim.internal.kv.redis.server.CommandTable;
 import dev.txprops.sim.internal.kv.redis.server.Interpreter;
 import dev.txprops.sim.internal.kv.redis.server.Interpreter.Answer;
@@ -24,11 +25,9 @@ import java.net.Socket;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +50,9 @@ public final class SimRedis implements Redis {
     /** Whether an actor has sent it a command. */
     boolean used;
 
-    /** The keys that have expired since an actor's last command. */
-    final Set<String> expiredLast = new HashSet<>();
-
     private final long epoch = new VirtualClock(() -> 0, ZoneOffset.UTC).millis();
     private final Expiries expiries = new Expiries(this);
+    private final ExpiredKeys expired;
 
     /** Invariants read the same keys after every step, and a round trip is most of what a step costs. */
     private final Map<Read, Answer> readSinceChange = new HashMap<>();
@@ -72,6 +69,7 @@ public final class SimRedis implements Redis {
         this.host = new Host(engine, name);
         this.keys = engine.newResource();
         this.scripts = engine.newResource();
+        this.expired = new ExpiredKeys(engine);
         this.keyspace = Keyspaces.borrow();
         this.interpreter = new Interpreter(keyspace, this::now);
         engine.show(this::addTo);
@@ -171,7 +169,7 @@ public final class SimRedis implements Redis {
 
     /** Takes note of what the server ran, and returns its reply. */
     Resp heard(Answer answer, @Nullable Task by) {
-        keys.depend();
+        keys.consult();
         List<RedisRequest> changes = new ArrayList<>();
         for (Ran ran : answer.ran()) {
             if (CommandTable.readsClock(ran.request())) {
@@ -185,6 +183,11 @@ public final class SimRedis implements Redis {
             }
             if (ran.changed()) {
                 changes.add(ran.request());
+                expired.written(ran.request().word(1));
+            } else if (CommandTable.readsUnnamedKeys(ran.request())) {
+                expired.readAll();
+            } else {
+                ran.request().from(1).forEach(expired::read);
             }
         }
         if (!changes.isEmpty()) {
@@ -207,7 +210,7 @@ public final class SimRedis implements Redis {
         prepareToWrite();
         keyspace.own().send(delete);
         changed(delete);
-        expiredLast.add(key);
+        expired.expired(key);
     }
 
     /** Whatever number the clients agree on stands for this run's keyspace. */
@@ -221,12 +224,6 @@ public final class SimRedis implements Redis {
 
     /** Ends the run. */
     public void close() {
-        if (engine.invariants().hasEventually()
-                && readSinceChange.keySet().stream()
-                        .anyMatch(read -> read.request.from(1).stream().anyMatch(expiredLast::contains))) {
-            engine.remark(
-                    "A run ends only when every key with a time to live has expired, so an `eventually` never sees such a key. To judge one, use `always`.");
-        }
         if (keyspace.isUsable()) {
             List.copyOf(open).forEach(RedisSession::close);
         }
@@ -238,7 +235,7 @@ public final class SimRedis implements Redis {
         if (rows == null) {
             rows = interpreter.contents().stream().map(RedisWording::row).toList();
         }
-        state.tables().add(new State.Table(name, "keys", List.of("key", "type", "value"), rows));
+        state.tables().add(new State.Table(name, "keys", List.of("key", "value"), rows));
         expiries.addTo(state);
         open.forEach(session -> state.holds().addAll(session.serverEnd.watches));
     }

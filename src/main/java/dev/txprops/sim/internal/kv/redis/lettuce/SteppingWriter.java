@@ -16,6 +16,7 @@ import io.lettuce.core.protocol.ConnectionFacade;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.protocol.RedisStateMachine;
+import io.lettuce.core.protocol.TransactionalCommand;
 import io.lettuce.core.resource.ClientResources;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufInputStream;
@@ -59,6 +60,9 @@ final class SteppingWriter implements RedisChannelWriter {
         this.options = options;
         this.resources = resources;
         this.session = redis.session();
+        if (options.isAutoReconnect()) {
+            session.reconnectSilently();
+        }
         session.send(
                 List.of(RedisRequest.of("HELLO", options.getProtocolVersion() == ProtocolVersion.RESP2 ? "2" : "3")));
     }
@@ -72,7 +76,8 @@ final class SteppingWriter implements RedisChannelWriter {
     @Override
     public <K, V> Collection<RedisCommand<K, V, ?>> write(Collection<? extends RedisCommand<K, V, ?>> commands) {
         unflushed.addAll(commands);
-        if (autoFlush) {
+        // Nobody waits for QUEUED. So those replies can be lost with EXEC's, and the commands sent again with no MULTI.
+        if (autoFlush && !commands.stream().allMatch(TransactionalCommand.class::isInstance)) {
             flushCommands();
         }
         return List.copyOf(commands);

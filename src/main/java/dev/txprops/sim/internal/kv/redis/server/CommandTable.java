@@ -53,7 +53,7 @@ public final class CommandTable {
             "it would follow the server's clock, not virtual time",
             names("""
                     HEXPIRE HEXPIREAT HEXPIRETIME HGETEX HPERSIST HPEXPIRE HPEXPIREAT HPEXPIRETIME HPTTL HSETEX HTTL
-                    INCREX MSETEX OBJECT RESTORE XAUTOCLAIM XCLAIM XINFO"""),
+                    INCREX MSETEX OBJECT OS.CLOCK RESTORE XAUTOCLAIM XCLAIM XINFO"""),
             "in this form it would follow the server's clock, not virtual time",
             names("XADD XPENDING XREADGROUP"),
             "a function would follow the server's clock, not virtual time; a script sent with EVAL works",

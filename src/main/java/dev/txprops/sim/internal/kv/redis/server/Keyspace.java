@@ -10,8 +10,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One numbered database of a server, for one run at a time, with the connections that it keeps between runs. */
 public final class Keyspace {
-    private final RedisUrl address;
-    private final int number;
+    final int number;
+
     private final Runnable onDiscard;
     private final RedisLink own;
     private final List<RedisLink> links = new CopyOnWriteArrayList<>();
@@ -21,9 +21,8 @@ public final class Keyspace {
     /** The URL that named its server; empty for a private one. */
     final String url;
 
-    Keyspace(String url, RedisUrl address, RedisLink own, int number, Runnable onDiscard) {
+    Keyspace(String url, RedisLink own, int number, Runnable onDiscard) {
         this.url = url;
-        this.address = address;
         this.own = own;
         this.number = number;
         this.onDiscard = onDiscard;
@@ -40,7 +39,7 @@ public final class Keyspace {
         RedisLink link =
                 idle.computeIfAbsent(protocol, none -> new ArrayDeque<>()).poll();
         if (link == null) {
-            link = new RedisLink(address, protocol);
+            link = new RedisLink(own.address, protocol);
             links.add(link);
             link.require(RedisRequest.of("SELECT", "" + number));
         }

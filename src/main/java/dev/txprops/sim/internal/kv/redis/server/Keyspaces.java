@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Lends each run an empty {@link Keyspace}: on the server that the user names, or else on a private one. Runs that
@@ -21,9 +19,6 @@ import java.util.regex.Pattern;
  */
 public final class Keyspaces {
     private static final String URL = "txprops.redis";
-    private static final String ERASE = "txprops.redisErase";
-    private static final String CONSENT = "every-key";
-    private static final Pattern FILLED = Pattern.compile("(?m)^db(\\d+):keys=(\\d+)");
     private static final Map<String, Deque<Keyspace>> IDLE = new ConcurrentHashMap<>();
 
     private Keyspaces() {}
@@ -36,13 +31,16 @@ public final class Keyspaces {
     public static Keyspace borrow() {
         String url = System.getProperty(URL, "").strip();
         Keyspace idle = idle(url).poll();
+        if (url.isEmpty()) {
+            return idle != null ? idle : startPrivate();
+        }
         if (idle != null) {
-            if (url.isEmpty() || isStillEmpty(idle)) {
+            if (Claims.renew(idle)) {
                 return idle;
             }
             idle.discard();
         }
-        return url.isEmpty() ? startPrivate() : claim(url);
+        return claim(url);
     }
 
     /** Takes a keyspace back, and removes its keys if the run {@code wrote} any. */
@@ -51,6 +49,9 @@ public final class Keyspaces {
             if (keyspace.isUsable()) {
                 if (wrote) {
                     keyspace.own().require(RedisRequest.of("FLUSHDB"));
+                }
+                if (!keyspace.url.isEmpty()) {
+                    Claims.release(keyspace.own());
                 }
                 idle(keyspace.url).push(keyspace);
                 return;
@@ -65,15 +66,6 @@ public final class Keyspaces {
         return IDLE.computeIfAbsent(url, none -> new ConcurrentLinkedDeque<>());
     }
 
-    /** Between our runs, the server's owner may have begun to use it, or restarted it. */
-    private static boolean isStillEmpty(Keyspace keyspace) {
-        try {
-            return keyspace.own().require(RedisRequest.of("DBSIZE")).number() == 0;
-        } catch (Inconclusive gone) {
-            return false;
-        }
-    }
-
     private static Keyspace startPrivate() {
         Path program = Programs.find("redis-server")
                 .or(() -> Programs.find("valkey-server"))
@@ -82,7 +74,7 @@ public final class Keyspaces {
                                 .formatted(URL)));
         String password = UUID.randomUUID().toString();
         RedisUrl address =
-                new RedisUrl(InetAddress.getLoopbackAddress().getHostAddress(), PrivateServer.freePort(), password);
+                new RedisUrl(InetAddress.getLoopbackAddress().getHostAddress(), PrivateServer.freePort(), password, 0);
         String settings =
                 "bind %s\nport %s\nrequirepass %s\nsave \"\"".formatted(address.host(), address.port(), password);
         Launch launch = new Launch("Redis", List.of(program.toString(), "./redis.conf"))
@@ -90,7 +82,7 @@ public final class Keyspaces {
                 .after(List.of("/bin/sh", "-c", "printf '%s\\n' \"$SETTINGS\" > redis.conf"));
         PrivateServer server = PrivateServer.start(launch, () -> answers(address));
         try {
-            return new Keyspace("", address, connect(address), 0, server::close);
+            return new Keyspace("", connect(address), 0, server::close);
         } catch (Inconclusive unfit) {
             server.close();
             throw unfit;
@@ -122,57 +114,22 @@ public final class Keyspaces {
         return link;
     }
 
-    /**
-     * Takes the first database that no other check holds, in this process or another. A connection's name is its claim,
-     * which ends when the connection does.
-     */
-    private static synchronized Keyspace claim(String url) {
-        RedisUrl address = RedisUrl.parse(url);
-        String consent = System.getProperty(ERASE, "").strip();
-        if (!consent.isEmpty() && !consent.equalsIgnoreCase(CONSENT)) {
-            throw new Inconclusive("the only value of -D%s is %s".formatted(ERASE, CONSENT));
+    private static Keyspace claim(String url) {
+        RedisUrl address;
+        try {
+            address = RedisUrl.parse(url);
+        } catch (IllegalArgumentException malformed) {
+            throw new Inconclusive(String.valueOf(malformed.getMessage()));
+        }
+        if (address.database() != 0) {
+            throw new Inconclusive("leave the database number out of Redis's URL: each worker takes one of its own");
         }
         RedisLink link = connect(address);
         try {
-            for (int number = 0;
-                    !link.send(RedisRequest.of("SELECT", "" + number)).isError();
-                    number++) {
-                // In one block, so that two checks cannot both find a name free.
-                link.later(RedisRequest.of("MULTI"));
-                link.later(RedisRequest.of("CLIENT", "LIST"));
-                link.later(RedisRequest.of("CLIENT", "SETNAME", "txprops-" + number));
-                link.later(RedisRequest.of("INFO", "keyspace"));
-                List<Resp> seen = link.require(RedisRequest.of("EXEC")).list();
-                String clients = seen.get(0).raw();
-                if (!isClaimed(clients, "" + number)) {
-                    if (consent.isEmpty()) {
-                        requireEmpty(address, seen.get(2).raw(), clients);
-                    } else {
-                        link.require(RedisRequest.of("FLUSHDB"));
-                    }
-                    return new Keyspace(url, address, link, number, () -> {});
-                }
-                link.require(RedisRequest.of("CLIENT", "SETNAME", ""));
-            }
-            throw new Inconclusive("Redis at %s has no database left, and each worker needs one: use fewer workers"
-                    .formatted(address));
+            return new Keyspace(url, link, Claims.takeFirstFree(link), () -> {});
         } catch (Inconclusive refused) {
             link.close();
             throw refused;
-        }
-    }
-
-    private static boolean isClaimed(String clients, String number) {
-        return clients.contains(" name=txprops-" + number + " ");
-    }
-
-    private static void requireEmpty(RedisUrl address, String info, String clients) {
-        for (Matcher filled = FILLED.matcher(info); filled.find(); ) {
-            if (!isClaimed(clients, filled.group(1))) {
-                throw new Inconclusive(
-                        "Redis at %s is not empty (keys in database %s: %s), and a check erases the databases that it uses. Name an empty server, or allow it to erase every key in any database there with -D%s=%s"
-                                .formatted(address, filled.group(1), filled.group(2), ERASE, CONSENT));
-            }
         }
     }
 }

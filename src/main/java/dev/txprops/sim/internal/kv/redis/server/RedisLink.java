@@ -12,21 +12,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A real connection to the server. Every failure of it is {@link Inconclusive}: none is the doing of a run. */
-public final class RedisLink {
+public final class RedisLink implements AutoCloseable {
     private static final int CONNECT_MILLIS = 5_000;
 
+    final RedisUrl address;
     final int protocol;
 
     /** The reply to HELLO. */
     final Resp greeting;
 
-    private final RedisUrl address;
     private final Socket socket = new Socket();
     private final InputStream in;
     private final List<Resp> unsent = new ArrayList<>();
     private volatile boolean awaitingReply;
 
     RedisLink(RedisUrl address, int protocol) {
+        this(address, protocol, address.hello(protocol));
+    }
+
+    private RedisLink(RedisUrl address, int protocol, RedisRequest first) {
         this.address = address;
         this.protocol = protocol;
         try {
@@ -34,7 +38,7 @@ public final class RedisLink {
             socket.setSoTimeout(CONNECT_MILLIS);
             socket.connect(new InetSocketAddress(address.host(), address.port()), CONNECT_MILLIS);
             in = new BufferedInputStream(socket.getInputStream());
-            greeting = send(address.hello(protocol));
+            greeting = send(first);
             // Before the engine loses its patience, and blames the actor for waiting.
             socket.setSoTimeout(
                     (int) Math.min(Long.getLong("txprops.patienceMillis", 10_000) / 10 * 9, Integer.MAX_VALUE));
@@ -43,9 +47,19 @@ public final class RedisLink {
         }
         if (greeting.isError()) {
             // Only the start of the message: an old server would quote the password back.
-            throw broken("it answers HELLO with "
+            throw broken("it answers " + first.name() + " with "
                     + greeting.raw().split("[,.`']", 2)[0].strip());
         }
+    }
+
+    /** A connection to the URL's own database. It says no HELLO, so a Redis before version 6 will do. */
+    public static RedisLink plain(RedisUrl address) {
+        RedisLink link = new RedisLink(address, 2, address.login());
+        if (address.database() != 0
+                && link.send(RedisRequest.of("SELECT", "" + address.database())).isError()) {
+            throw link.broken("it has no database " + address.database());
+        }
+        return link;
     }
 
     /** Sends a command along with the next one, and ignores its reply. */
@@ -58,7 +72,7 @@ public final class RedisLink {
     }
 
     /** As {@link #send}, for a command of our own that must work. */
-    Resp require(RedisRequest request) {
+    public Resp require(RedisRequest request) {
         Resp reply = send(request);
         if (reply.isError()) {
             throw new Inconclusive("Redis at %s refused our %s: %s".formatted(address, request.name(), reply));
@@ -98,7 +112,8 @@ public final class RedisLink {
         return new Inconclusive("cannot reach Redis at " + address + ": " + reason);
     }
 
-    void close() {
+    @Override
+    public void close() {
         try {
             socket.close();
         } catch (IOException alreadyGone) {

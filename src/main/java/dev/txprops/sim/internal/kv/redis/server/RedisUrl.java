@@ -1,8 +1,8 @@
 package dev.txprops.sim.internal.kv.redis.server;
 
-import dev.txprops.sim.Inconclusive;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,37 +10,51 @@ import org.jspecify.annotations.Nullable;
  *
  * @param credentials PASSWORD, :PASSWORD or USER:PASSWORD
  */
-record RedisUrl(String host, int port, @Nullable String credentials) {
-    /** The URL is never echoed, as it may hold a password. */
-    static RedisUrl parse(String url) {
+public record RedisUrl(String host, int port, @Nullable String credentials, int database) {
+    /** Throws {@link IllegalArgumentException} without the URL, which may hold a password. */
+    public static RedisUrl parse(String url) {
         String form = "the URL of a Redis must have the form redis://HOST:PORT or redis://USER:PASSWORD@HOST:PORT";
         URI uri;
         try {
             uri = new URI(url.strip());
         } catch (URISyntaxException malformed) {
-            throw new Inconclusive(form);
+            throw new IllegalArgumentException(form);
         }
         if (!"redis".equalsIgnoreCase(uri.getScheme())
                 || uri.getHost() == null
                 || uri.getPort() < 1
                 || uri.getPort() > 0xFFFF
-                || uri.getQuery() != null) {
-            throw new Inconclusive(form);
+                || uri.getQuery() != null
+                || !uri.getPath().matches("/?\\d{0,9}")) {
+            throw new IllegalArgumentException(form);
         }
-        if (!uri.getPath().matches("/?0?")) {
-            throw new Inconclusive(form + ", with no database number: each worker takes a database of its own");
-        }
-        return new RedisUrl(uri.getHost(), uri.getPort(), uri.getUserInfo());
+        int database = Integer.parseInt("0" + uri.getPath().replace("/", ""));
+        return new RedisUrl(uri.getHost(), uri.getPort(), uri.getUserInfo(), database);
     }
 
     /** The command that logs in and chooses the protocol's version. */
     RedisRequest hello(int protocol) {
-        if (credentials == null) {
-            return RedisRequest.of("HELLO", "" + protocol);
-        }
-        int colon = credentials.indexOf(':');
-        String user = colon > 0 ? credentials.substring(0, colon) : "default";
-        return RedisRequest.ofText("HELLO", "" + protocol, "AUTH", user, credentials.substring(colon + 1));
+        return credentials == null
+                ? RedisRequest.of("HELLO", "" + protocol)
+                : RedisRequest.ofText("HELLO", "" + protocol, "AUTH", user().orElse("default"), password());
+    }
+
+    /** The command that only logs in. With no password, it finds out whether the server wants one. */
+    RedisRequest login() {
+        return credentials == null
+                ? RedisRequest.of("PING")
+                : user().map(user -> RedisRequest.ofText("AUTH", user, password()))
+                        .orElse(RedisRequest.ofText("AUTH", password()));
+    }
+
+    private Optional<String> user() {
+        return Optional.ofNullable(credentials)
+                .filter(both -> both.indexOf(':') > 0)
+                .map(both -> both.split(":", 2)[0]);
+    }
+
+    private String password() {
+        return credentials == null ? "" : credentials.substring(credentials.indexOf(':') + 1);
     }
 
     @Override

@@ -33,7 +33,7 @@ public final class Scripts {
     static String prefixed(String script) {
         // The line of flags must stay first.
         int start = script.startsWith("#!") ? script.indexOf('\n') + 1 : 0;
-        return script.substring(0, start) + PREFIX + "'" + sha(script) + "', function(redis, server, ...) "
+        return script.substring(0, start) + PREFIX + "'" + sha(script) + "', function(redis, server, os, ...) "
                 + script.substring(start) + "\nend)";
     }
 

@@ -149,29 +149,33 @@ rewrite.HVALS = function(words)
 end
 
 -- A scan walks the names in the order of their SHA-1, and its cursor is a place in that order. So, as in Redis, it
--- comes in pages, and meets whatever is there from its start to its end.
+-- meets whatever is there from its start to its end, and comes in pages that MATCH may leave empty.
 local function place(name) return tonumber(string.sub(real.sha1hex(name), 1, 7), 16) + 1 end
+
+local function inOnePage(words, cursorAt)
+  words[cursorAt] = '0'
+  table.insert(words, 'COUNT')
+  table.insert(words, '100000000')
+  return run(words)[2]
+end
 
 for name, width in pairs({SCAN = 1, SSCAN = 1, HSCAN = 2, ZSCAN = 2}) do
   rewrite[name] = function(words)
     local at, count, each = name == 'SCAN' and 2 or 3, 10, width
     local asSent = run(words)
     if failed(asSent) or (at == 3 and hasOwnOrder(words[2])) then return asSent end
-    local whole, from, places = {unpack(words)}, tonumber(words[at]) or 0, {}
-    whole[at] = '0'
-    table.insert(whole, 'COUNT')
-    table.insert(whole, '100000000')
+    local from, places = tonumber(words[at]) or 0, {}
     for i = at + 1, #words, 2 do
       if option(words[i]) == 'COUNT' then count = tonumber(words[i + 1]) end
     end
     if option(words[#words]) == 'NOVALUES' and (#words - at) % 2 == 1 then each = 1 end
-    local all = run(whole)[2]
-    for i = 1, #all, each do
+    local all, matching = inOnePage({unpack(words, 1, at)}, at), inOnePage({unpack(words)}, at)
+    for i = 1, #all, width do
       if place(all[i]) >= from then places[#places + 1] = place(all[i]) end
     end
     table.sort(places)
     local last = #places > count and places[count] or math.huge
-    local page = sorted(all, each, function(found) return place(found) >= from and place(found) <= last end)
+    local page = sorted(matching, each, function(found) return place(found) >= from and place(found) <= last end)
     return {last == math.huge and '0' or digits(last + 1), page}
   end
 end
@@ -214,11 +218,13 @@ local function setresp(version)
   if tonumber(version) ~= 2 then call('redis.setresp', version) end
 end
 
+local function refusedClock() call('os.clock') end
+
 -- Valkey also calls it `server`.
 local shadow = setmetatable({call = call, pcall = try, setresp = setresp}, {__index = real})
 
 -- The calls come back beside the result, even if the script fails half way.
-local _, result = xpcall(function() return body(shadow, shadow) end, function(thrown)
+local _, result = xpcall(function() return body(shadow, shadow, {clock = refusedClock}) end, function(thrown)
   return {err = (failed(thrown) and thrown.err or 'ERR ' .. tostring(thrown)) .. ' script: ' .. sha}
 end)
 return {calls, result}
