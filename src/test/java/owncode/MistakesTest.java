@@ -68,8 +68,7 @@ class MistakesTest {
                         "the scenario is not deterministic: two runs with the same choices differ at step 2.",
                         "first: user: SELECT '",
                         "second: user: SELECT '",
-                        "Likely causes: the real clock",
-                        "UUID.randomUUID");
+                        "They differ in a time or a UUID. Add withJdkInterception()");
     }
 
     @Test

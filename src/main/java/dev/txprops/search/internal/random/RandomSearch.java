@@ -5,6 +5,7 @@ import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Subject;
 import dev.txprops.search.internal.Tally;
 import dev.txprops.search.internal.Workload;
+import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class RandomSearch {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             CompletableFuture.allOf(IntStream.range(0, plan.workers)
-                            .mapToObj(worker -> CompletableFuture.runAsync(search::work, threads))
+                            .mapToObj(worker -> CompletableFuture.runAsync(search::superviseWork, threads))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         } finally {
@@ -74,11 +75,25 @@ public final class RandomSearch {
         return new SplittableRandom(new SplittableRandom(base).nextLong() + index).nextLong();
     }
 
-    private void work() {
+    /** A stuck worker never counts its batch, so that is done for it. */
+    private void superviseWork() {
+        AtomicLong batch = new AtomicLong();
+        try {
+            Simulator.supervised(() -> {
+                work(batch);
+                return batch;
+            });
+        } catch (Inconclusive stuck) {
+            count(batch.get(), new Outcome(new Tally(), null, stuck));
+        }
+    }
+
+    private void work(AtomicLong current) {
         try (Simulator simulator = new Simulator()) {
             Sampler sampler = new Sampler(simulator, subject);
             while (!found && !progress.timeIsUp()) {
                 long batch = nextBatch.getAndIncrement();
+                current.set(batch);
                 List<Long> indexes = LongStream.range(batch * BATCH, (batch + 1) * BATCH)
                         .map(position -> position * plan.shards + plan.shard - 1)
                         .filter(index -> index < plan.tries)
@@ -114,7 +129,7 @@ public final class RandomSearch {
 
     private synchronized void count(long batch, Outcome outcome) {
         found = found || outcome.isFinal();
-        waiting.put(batch, outcome);
+        waiting.putIfAbsent(batch, outcome);
         while (!total.isFinal() && waiting.containsKey(counted)) {
             Outcome next = Objects.requireNonNull(waiting.remove(counted++));
             total.tally.add(next.tally);
