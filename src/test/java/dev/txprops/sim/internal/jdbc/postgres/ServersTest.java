@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.jdbc.postgres;
 
+import static dev.txprops.sim.internal.jdbc.postgres.GivenPostgres.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.txprops.cli.Main;
@@ -28,26 +29,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("full")
 @Timeout(300)
 class ServersTest {
-    private static final String PASSWORD = "hunter2";
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
-    private static OwnServer given;
-    private static PostgresLink admin;
+    private static GivenPostgres given;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     static void startAServerToGive() throws SQLException {
-        given = OwnServer.start();
-        admin = given.url().connect("postgres", List.of(), 0);
-        admin.call("CREATE ROLE boss LOGIN SUPERUSER PASSWORD '%1$s'; CREATE ROLE clerk LOGIN CREATEDB PASSWORD '%1$s'"
-                .formatted(PASSWORD));
+        given = new GivenPostgres();
     }
 
     @AfterAll
     static void stopIt() {
-        given.process().close();
+        given.close();
     }
 
     @ParameterizedTest
@@ -85,7 +81,8 @@ class ServersTest {
 
     @Test
     void aCounterexampleFromAGivenServerReplaysOnANewOneAndTheGivenOneIsLeftAsItWas() throws Exception {
-        String output = run(0, "check", "postgres/lock-order", "postgres/orphaned-prepare", "--postgres", url("boss"));
+        String output =
+                run(0, "check", "postgres/lock-order", "postgres/orphaned-prepare", "--postgres", given.url("boss"));
 
         assertThat(output).doesNotContain(PASSWORD);
         assertIsAsItWas();
@@ -100,8 +97,8 @@ class ServersTest {
     @Test
     void aGivenServerIsLeftAsItWasAfterAnInterruption() throws Exception {
         Process check =
-                start(CLASS_PATH, "check", "postgres/prepared", "--tries", "1000000", "--postgres", url("boss"));
-        await(() -> !admin.call("SELECT gid FROM pg_prepared_xacts").isEmpty());
+                start(CLASS_PATH, "check", "postgres/prepared", "--tries", "1000000", "--postgres", given.url("boss"));
+        await(() -> !given.admin.call("SELECT gid FROM pg_prepared_xacts").isEmpty());
 
         check.toHandle().destroy();
         check.waitFor();
@@ -111,16 +108,16 @@ class ServersTest {
 
     @Test
     void withFewRightsLocksWorkAndADeadlockSaysWhatToGrant() throws Exception {
-        assertThat(run(0, "check", "postgres/row-lock", "--tries", "150", "--postgres", url("clerk")))
+        assertThat(run(0, "check", "postgres/row-lock", "--tries", "150", "--postgres", given.url("clerk")))
                 .contains("holds");
-        assertThat(run(3, "check", "postgres/lock-order", "--postgres", url("clerk")))
+        assertThat(run(3, "check", "postgres/lock-order", "--postgres", given.url("clerk")))
                 .contains("GRANT SET ON PARAMETER");
         assertIsAsItWas();
     }
 
     @Test
     void aWrongPasswordOrAMissingDriverGivesNoVerdict() throws Exception {
-        assertThat(run(3, "check", "postgres/row-lock", "--postgres", url("boss") + "3"))
+        assertThat(run(3, "check", "postgres/row-lock", "--postgres", given.url("boss") + "3"))
                 .contains("password authentication failed")
                 .doesNotContain(PASSWORD);
 
@@ -132,14 +129,10 @@ class ServersTest {
     }
 
     private static void assertIsAsItWas() throws SQLException {
-        assertThat(admin.call("SELECT datname FROM pg_database"))
+        assertThat(given.admin.call("SELECT datname FROM pg_database"))
                 .containsExactlyInAnyOrder("postgres", "template0", "template1");
-        assertThat(admin.call("SELECT relname FROM pg_class WHERE oid >= 16384"))
+        assertThat(given.admin.call("SELECT relname FROM pg_class WHERE oid >= 16384"))
                 .isEmpty();
-    }
-
-    private static String url(String user) {
-        return "jdbc:postgresql://" + given.url().server + "/postgres?user=" + user + "&password=" + PASSWORD;
     }
 
     private String run(int exit, String... arguments) throws Exception {
