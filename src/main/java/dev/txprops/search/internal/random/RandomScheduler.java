@@ -1,5 +1,6 @@
 package dev.txprops.search.internal.random;
 
+import java.util.ArrayList;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
@@ -52,8 +53,9 @@ public final class RandomScheduler implements Scheduler {
         while (firstFault < enabled.size() && !enabled.get(firstFault).isFault()) {
             inSpell |= enabled.get(firstFault++).move().endsFault();
         }
-        List<Choice> ordinary = enabled.subList(0, firstFault);
-        Choice pick = strikes.pick(enabled.subList(firstFault, enabled.size()), step);
+        boolean noFaults = firstFault == enabled.size();
+List<Choice> ordinary = noFaults ? enabled : enabled.subList(0, firstFault);
+Choice pick = noFaults ? null : strikes.pick(enabled.subList(firstFault, enabled.size()), step);
         if (pick != null) {
             turns.after(pick, ordinary);
         } else {
@@ -64,10 +66,9 @@ public final class RandomScheduler implements Scheduler {
     }
 
     private Choice duringASpell(List<Choice> ordinary) {
-        List<Choice> ends =
-                ordinary.stream().filter(choice -> choice.move().endsFault()).toList();
-        List<Choice> others =
-                ordinary.stream().filter(choice -> !choice.move().endsFault()).toList();
+        List<Choice> ends = new ArrayList<>();
+List<Choice> others = new ArrayList<>();
+ordinary.forEach(choice -> (choice.move().endsFault() ? ends : others).add(choice));
         Choice end = others.isEmpty() ? dice.any(ends) : spells.pick(ends, step, stepLimit);
         if (end == null) {
             return turns.pick(others);

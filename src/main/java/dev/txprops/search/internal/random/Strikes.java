@@ -61,7 +61,7 @@ final class Strikes {
     /** One of {@code faults} to strike at this step, or null. */
     @Nullable
     Choice pick(List<Choice> faults, int step) {
-        if (faults.isEmpty() || faultsLeft == 0 || step < quietUntil || !dice.chance(chance)) {
+        if (faultsLeft == 0 || step < quietUntil || !dice.chance(chance)) {
             return null;
         }
         List<Choice> open = faults.stream().filter(this::isWanted).toList();

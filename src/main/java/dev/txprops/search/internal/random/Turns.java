@@ -24,7 +24,7 @@ final class Turns {
     private final Dice dice;
     private final Style style;
     private final Map<String, Double> priorities = new HashMap<>();
-    private final Function<String, Double> drawPriority;
+    
     private double switchChance;
     private int demotionsLeft;
 
@@ -36,7 +36,7 @@ final class Turns {
 
     Turns(Dice dice) {
         this.dice = dice;
-        drawPriority = newcomer -> dice.fraction();
+        
         style = dice.any(List.of(Style.values()));
         switchChance = dice.magnitude(0.02, 0.4);
         demotionsLeft = dice.below(5);
@@ -110,7 +110,8 @@ final class Turns {
         Choice best = steps.get(0);
         double highest = Double.NEGATIVE_INFINITY;
         for (Choice step : steps) {
-            double priority = priorities.computeIfAbsent(step.strand(), drawPriority);
+            Double priority = priorities.get(step.strand());
+if (priority == null) { priority = dice.fraction(); priorities.put(step.strand(), priority); }
             if (priority > highest) {
                 best = step;
                 highest = priority;

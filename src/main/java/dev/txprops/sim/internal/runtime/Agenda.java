@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.runtime;
 
+import java.util.Collections;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import java.util.ArrayList;
@@ -33,11 +34,12 @@ final class Agenda {
     }
 
     /** While {@code draining}, only the default choice will be taken, and it is fair. */
-    List<Choice> choices(boolean draining, boolean mayFail) {
+    List<Choice> choices(boolean draining, int faultsSoFar) {
         if (time.mustSkip()) {
             return List.of(Choice.TIMER);
         }
-        List<Choice> choices = new ArrayList<>(lastSize + 2);
+        boolean mayFail = !draining && faultsSoFar < engine.rules().maxFaults() && !engine.trace.declaredFaults.isEmpty();
+List<Choice> choices = new ArrayList<>(lastSize + 2);
         risks.clear();
         int preferred = -1;
         int bestRank = Integer.MAX_VALUE;
@@ -57,10 +59,9 @@ final class Agenda {
                 }
             }
         }
-        if (preferred > 0) {
-            choices.add(0, choices.remove(preferred));
-        }
-        addEnds(choices, draining, bestRank == Integer.MIN_VALUE);
+        for (int i = preferred; i > 0; i--) { Collections.swap(choices, i, i - 1); }
+if (faultsSoFar == 0) { lastStepWithoutLastingFault = engine.trace.entries.size(); } else {
+addEnds(choices, draining, bestRank == Integer.MIN_VALUE); }
         addTime(choices, draining, urgent);
         if (mayFail) {
             choices.addAll(risks);

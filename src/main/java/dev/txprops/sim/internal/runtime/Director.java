@@ -104,7 +104,7 @@ public final class Director {
         }
         boolean draining = steps >= engine.rules().stepLimit() / 2;
         List<Choice> enabled =
-                agenda.choices(draining, !draining && faults < engine.rules().maxFaults());
+                agenda.choices(draining, faults);
         Choice choice = draining ? enabled.get(0) : scheduler.pick(enabled);
         if (choice == null) {
             recordOptions(enabled);
@@ -219,11 +219,9 @@ public final class Director {
             engine.remark(
                     "A periodic task was stopped a few rounds after all other work had ended, so its later rounds were not checked.");
         }
-        List<String> waits =
-                engine.waits().stream().map(wait -> "deadlock: " + wait).toList();
-        trace.violation = waits.isEmpty()
-                ? engine.invariants().atTheEnd()
-                : engine.invariants().neverEnding(waits, 0);
+        List<String> waits = engine.waits();
+waits.replaceAll(wait -> "deadlock: " + wait);
+trace.violation = waits.isEmpty() ? engine.invariants().atTheEnd() : engine.invariants().neverEnding(waits, 0);
     }
 
     private void endlessRun() {

@@ -318,7 +318,9 @@ public final class Engine {
 
     /** Who waits for what, a line each. */
     List<String> waits() {
-        return tasks.stream().map(Task::describeWait).flatMap(Optional::stream).toList();
+        List<String> waits = new ArrayList<>();
+tasks.forEach(task -> task.describeWait().ifPresent(waits::add));
+return waits;
     }
 
     /** Adds a task that begins when the scheduler picks {@code arrival}. */

@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.runtime;
 
+import picocli.CommandLine.Option;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.State;
@@ -53,7 +54,9 @@ final class Recording implements Trace {
 
     @Override
     public List<Choice> choices() {
-        return entries.stream().map(entry -> entry.choice).toList();
+        List<Choice> choices = new ArrayList<>(entries.size());
+entries.forEach(entry -> choices.add(entry.choice));
+return choices;
     }
 
     @Override
