@@ -3,7 +3,6 @@ package dev.txprops.catalogue.watch;
 import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.watch.Branches.Client;
-import dev.txprops.catalogue.watch.Shift.Job;
 import dev.txprops.protocol.watch.Outcome;
 import dev.txprops.sim.World;
 import java.util.List;
@@ -44,8 +43,10 @@ public final class WatchInvariants {
                 long count = counters.applyAsLong(key);
                 require(count >= 0, "%s is at %s", key, count);
             });
-            int[][] changes = clients.stream().map(client -> changesTo(key, client)).toArray(int[][]::new);
-world.always(COUNTER_EQUALS_TOLD, () -> counterEqualsTold(clients, changes, key, counters.applyAsLong(key)));
+            int[][] changes =
+                    clients.stream().map(client -> changesTo(key, client)).toArray(int[][]::new);
+            world.always(
+                    COUNTER_EQUALS_TOLD, () -> counterEqualsTold(clients, changes, key, counters.applyAsLong(key)));
         }
         for (Client client : clients) {
             world.eventually(EVERY_JOB_ENDS, () -> {
@@ -61,18 +62,20 @@ world.always(COUNTER_EQUALS_TOLD, () -> counterEqualsTold(clients, changes, key,
     }
 
     /** What each of a client's jobs adds to the counter at {@code key}, if it is done. */
-private static int[] changesTo(String key, Client client) {
-return client.jobs().stream().mapToInt(job -> !job.key().equals(key) ? 0 : job.borrow() ? 1 : -1).toArray();
-}
+    private static int[] changesTo(String key, Client client) {
+        return client.jobs().stream()
+                .mapToInt(job -> !job.key().equals(key) ? 0 : job.borrow() ? 1 : -1)
+                .toArray();
+    }
 
-private static void counterEqualsTold(List<Client> clients, int[][] changes, String key, long count) {
-long least = 0;
-long most = 0;
-for (int client = 0; client < clients.size(); client++) {
-List<Outcome> told = clients.get(client).told().entries();
-for (int job = 0; job <= told.size() && job < changes[client].length; job++) {
-Outcome outcome = job < told.size() ? told.get(job) : Outcome.UNKNOWN;
-int change = outcome == Outcome.REFUSED ? 0 : changes[client][job];
+    private static void counterEqualsTold(List<Client> clients, int[][] changes, String key, long count) {
+        long least = 0;
+        long most = 0;
+        for (int client = 0; client < clients.size(); client++) {
+            List<Outcome> told = clients.get(client).told().entries();
+            for (int job = 0; job <= told.size() && job < changes[client].length; job++) {
+                Outcome outcome = job < told.size() ? told.get(job) : Outcome.UNKNOWN;
+                int change = outcome == Outcome.REFUSED ? 0 : changes[client][job];
                 least += outcome == Outcome.DONE ? change : Math.min(change, 0);
                 most += outcome == Outcome.DONE ? change : Math.max(change, 0);
             }

@@ -1,9 +1,9 @@
 package dev.txprops.search.internal.random;
 
-import java.util.ArrayList;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Rules;
 import dev.txprops.sim.internal.model.Scheduler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
 
@@ -54,8 +54,8 @@ public final class RandomScheduler implements Scheduler {
             inSpell |= enabled.get(firstFault++).move().endsFault();
         }
         boolean noFaults = firstFault == enabled.size();
-List<Choice> ordinary = noFaults ? enabled : enabled.subList(0, firstFault);
-Choice pick = noFaults ? null : strikes.pick(enabled.subList(firstFault, enabled.size()), step);
+        List<Choice> ordinary = noFaults ? enabled : enabled.subList(0, firstFault);
+        Choice pick = noFaults ? null : strikes.pick(enabled.subList(firstFault, enabled.size()), step);
         if (pick != null) {
             turns.after(pick, ordinary);
         } else {
@@ -67,8 +67,8 @@ Choice pick = noFaults ? null : strikes.pick(enabled.subList(firstFault, enabled
 
     private Choice duringASpell(List<Choice> ordinary) {
         List<Choice> ends = new ArrayList<>();
-List<Choice> others = new ArrayList<>();
-ordinary.forEach(choice -> (choice.move().endsFault() ? ends : others).add(choice));
+        List<Choice> others = new ArrayList<>();
+        ordinary.forEach(choice -> (choice.move().endsFault() ? ends : others).add(choice));
         Choice end = others.isEmpty() ? dice.any(ends) : spells.pick(ends, step, stepLimit);
         if (end == null) {
             return turns.pick(others);

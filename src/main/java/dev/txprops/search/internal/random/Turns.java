@@ -5,7 +5,6 @@ import dev.txprops.sim.internal.model.Move;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Who moves next in a random run, when no fault strikes. */
@@ -24,7 +23,7 @@ final class Turns {
     private final Dice dice;
     private final Style style;
     private final Map<String, Double> priorities = new HashMap<>();
-    
+
     private double switchChance;
     private int demotionsLeft;
 
@@ -36,7 +35,7 @@ final class Turns {
 
     Turns(Dice dice) {
         this.dice = dice;
-        
+
         style = dice.any(List.of(Style.values()));
         switchChance = dice.magnitude(0.02, 0.4);
         demotionsLeft = dice.below(5);
@@ -111,7 +110,10 @@ final class Turns {
         double highest = Double.NEGATIVE_INFINITY;
         for (Choice step : steps) {
             Double priority = priorities.get(step.strand());
-if (priority == null) { priority = dice.fraction(); priorities.put(step.strand(), priority); }
+            if (priority == null) {
+                priority = dice.fraction();
+                priorities.put(step.strand(), priority);
+            }
             if (priority > highest) {
                 best = step;
                 highest = priority;

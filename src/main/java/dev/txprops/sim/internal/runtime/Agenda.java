@@ -1,9 +1,9 @@
 package dev.txprops.sim.internal.runtime;
 
-import java.util.Collections;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +38,14 @@ final class Agenda {
         if (time.mustSkip()) {
             return List.of(Choice.TIMER);
         }
-        boolean mayFail = !draining && faultsSoFar < engine.rules().maxFaults() && !engine.trace.declaredFaults.isEmpty();
-List<Choice> choices = new ArrayList<>(lastSize + 2);
+        boolean mayFail =
+                !draining && faultsSoFar < engine.rules().maxFaults() && !engine.trace.declaredFaults.isEmpty();
+        List<Choice> choices = new ArrayList<>(lastSize + 2);
         risks.clear();
         int preferred = -1;
         int bestRank = Integer.MAX_VALUE;
         boolean urgent = false;
-        for (Task task : engine.tasks) {
+        for (Task task : engine.tasks.all) {
             if (task.isHeldBack() || task.canMove()) {
                 choices.add(task.isHeldBack() ? new Choice(task.name(), Move.START) : task.step);
                 urgent |= !task.straggling;
@@ -59,9 +60,14 @@ List<Choice> choices = new ArrayList<>(lastSize + 2);
                 }
             }
         }
-        for (int i = preferred; i > 0; i--) { Collections.swap(choices, i, i - 1); }
-if (faultsSoFar == 0) { lastStepWithoutLastingFault = engine.trace.entries.size(); } else {
-addEnds(choices, draining, bestRank == Integer.MIN_VALUE); }
+        for (int i = preferred; i > 0; i--) {
+            Collections.swap(choices, i, i - 1);
+        }
+        if (faultsSoFar == 0) {
+            lastStepWithoutLastingFault = engine.trace.entries.size();
+        } else {
+            addEnds(choices, draining, bestRank == Integer.MIN_VALUE);
+        }
         addTime(choices, draining, urgent);
         if (mayFail) {
             choices.addAll(risks);

@@ -47,14 +47,14 @@ public final class Director {
      * @throws Inconclusive if the scenario has a mistake
      */
     public Trace run(Fibers fibers) {
-        if (engine.tasks.isEmpty() && !engine.timers().any()) {
+        if (engine.tasks.all.isEmpty() && !engine.timers().any()) {
             throw new Inconclusive("the scenario has no actors, so nothing would run; add one with World.actor");
         }
         engine.invariants().requireSome();
-        engine.beginRun(fibers);
+        engine.tasks.beginRun(fibers);
         scheduler.wired();
         if (merging != null) {
-            merging.fingerprintWith(() -> engine.fingerprint().take(engine.tasks));
+            merging.fingerprintWith(() -> engine.fingerprint().take(engine.tasks.all));
         }
         fibers.runAll(this::next, this::diagnose);
         RuntimeException mistake = engine.firstMistake();
@@ -76,7 +76,7 @@ public final class Director {
 
     /** Returns who runs next, taking steps as needed; null once the run is over and every task has unwound. */
     private @Nullable Fiber next() {
-        while ((running = engine.nextReady()) == null && !engine.isOver()) {
+        while ((running = engine.tasks.nextReady()) == null && !engine.tasks.runIsOver()) {
             try {
                 if (engine.firstMistake() == null && engine.observe(this::advance)) {
                     continue;
@@ -86,7 +86,7 @@ public final class Director {
             } catch (Error failure) {
                 engine.giveUp(new IllegalStateException(failure));
             }
-            engine.endRun();
+            engine.tasks.endRun();
         }
         return running == null ? null : running.fiber();
     }
@@ -103,8 +103,7 @@ public final class Director {
             return false;
         }
         boolean draining = steps >= engine.rules().stepLimit() / 2;
-        List<Choice> enabled =
-                agenda.choices(draining, faults);
+        List<Choice> enabled = agenda.choices(draining, faults);
         Choice choice = draining ? enabled.get(0) : scheduler.pick(enabled);
         if (choice == null) {
             recordOptions(enabled);
@@ -142,7 +141,7 @@ public final class Director {
     }
 
     private void addActors(State state) {
-        for (Task task : engine.tasks) {
+        for (Task task : engine.tasks.all) {
             Step next = task.canMove() ? entry(task.step, task).toStep() : null;
             state.actors()
                     .add(new State.Actor(task.name(), task.lane(), task.host().name(), next));
@@ -219,9 +218,11 @@ public final class Director {
             engine.remark(
                     "A periodic task was stopped a few rounds after all other work had ended, so its later rounds were not checked.");
         }
-        List<String> waits = engine.waits();
-waits.replaceAll(wait -> "deadlock: " + wait);
-trace.violation = waits.isEmpty() ? engine.invariants().atTheEnd() : engine.invariants().neverEnding(waits, 0);
+        List<String> waits = engine.tasks.waits();
+        waits.replaceAll(wait -> "deadlock: " + wait);
+        trace.violation = waits.isEmpty()
+                ? engine.invariants().atTheEnd()
+                : engine.invariants().neverEnding(waits, 0);
     }
 
     private void endlessRun() {
@@ -245,7 +246,7 @@ trace.violation = waits.isEmpty() ? engine.invariants().atTheEnd() : engine.inva
 
     private Task task(Choice choice) {
         int hash = choice.actor().hashCode();
-        for (Task task : engine.tasks) {
+        for (Task task : engine.tasks.all) {
             // Names are much alike, and comparing their hashes is far cheaper.
             if (task.name().hashCode() == hash && task.name().equals(choice.actor())) {
                 return task;

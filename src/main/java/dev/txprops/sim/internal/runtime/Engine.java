@@ -1,9 +1,6 @@
 package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Inconclusive;
-import dev.txprops.sim.internal.fiber.Fibers;
-import dev.txprops.sim.internal.fiber.Kept;
-import dev.txprops.sim.internal.fiber.Killed;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Rules;
@@ -12,14 +9,10 @@ import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,17 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One run, as its tasks see it: they offer steps, and suspend and wake each other. The {@link Director} picks. */
 public final class Engine {
-    /** A killed task that tries this many more operations is catching {@link Killed} in a loop. */
-    private static final int MOST_KILLS = 200;
-
-    /** What a thread does. The one that wires the world has no task. */
-    private record Running(Engine engine, @Nullable Task task) {}
-
-    private static final ThreadLocal<@Nullable Running> RUNNING = new Kept<>();
 
     final Recording trace = new Recording();
     final Accesses accesses;
-    final List<Task> tasks = new ArrayList<>();
+    final Tasks tasks;
+    final Callers callers;
     final List<Events> events = new ArrayList<>();
     final List<Inspectable> inspectables = new ArrayList<>();
 
@@ -46,20 +33,18 @@ public final class Engine {
 
     private final Rules rules;
     private final boolean detailed;
-    private final Consumer<Inconclusive> onTrespass;
+
     private final Timers timers;
     private final Names names = new Names();
-    private final Starts starts;
+
     private final Invariants invariants = new Invariants(this);
     private final EscapedExceptions exceptions = new EscapedExceptions(this);
 
     private final Map<Object, Object> attachments = new HashMap<>();
-    private final Deque<Task> ready = new ArrayDeque<>();
-    private @Nullable Fibers fibers;
+
     private @Nullable Function<@Nullable Object[], @Nullable Object> interceptor;
     private boolean observing;
-    private boolean started;
-    private boolean over;
+
     private volatile @Nullable RuntimeException mistake;
 
     /** {@code onTrespass} hears of a foreign thread, which may well turn up after this run has ended. */
@@ -68,27 +53,19 @@ public final class Engine {
         this.scheduler = scheduler;
         this.accesses = new Accesses(new Fingerprint(scheduler.merging()));
         this.timers = new Timers(this);
-        this.starts = new Starts(accesses, trace.sensitiveStarts);
+        this.tasks = new Tasks(this);
+        this.callers = new Callers(this, onTrespass);
         this.detailed = detailed;
-
-        this.onTrespass = onTrespass;
     }
 
     /** The run that this thread works for, as an actor, an invariant or the wiring; null on any other thread. */
     public static @Nullable Engine current() {
-        Running running = RUNNING.get();
-        return running == null ? null : running.engine;
+        return Callers.engine();
     }
 
     /** Makes this thread the one that wires and runs the world, for the length of {@code work}. */
     public void occupy(Runnable work) {
-        Running outer = RUNNING.get();
-        RUNNING.set(new Running(this, null));
-        try {
-            work.run();
-        } finally {
-            RUNNING.set(outer);
-        }
+        callers.occupy(work);
     }
 
     /** What {@code owner}, which outlives runs, keeps for this one. It is made on first use. */
@@ -168,7 +145,7 @@ public final class Engine {
     }
 
     public void requireWiring() {
-        if (started) {
+        if (tasks.runHasBegun()) {
             throw mistake("nodes, stores, actors and invariants can be added only while wiring, not during the run");
         }
     }
@@ -213,21 +190,17 @@ public final class Engine {
 
     /** The task that is running; null while wiring or observing, when stores act at once and take no step. */
     public @Nullable Task task() {
-        Running running = RUNNING.get();
-        if (running == null || running.engine != this) {
-            throw trespass(running);
-        }
-        if (observing || running.task == null) {
+        Task task = callers.task();
+        if (observing || task == null) {
             return null;
         }
-        throwIfKilled(running.task);
-        return running.task;
+        tasks.throwIfKilled(task);
+        return task;
     }
 
     /** As {@link #task}, for what any thread may do, and after a crash too. */
     public @Nullable Task running() {
-        Running running = RUNNING.get();
-        return running == null || running.engine != this || observing ? null : running.task;
+        return observing ? null : callers.taskIfOurs();
     }
 
     /** As {@link #task}, for what only an actor may do. */
@@ -248,19 +221,6 @@ public final class Engine {
         return task != null && task.isKilled();
     }
 
-    private Inconclusive trespass(@Nullable Running trespasser) {
-        if (trespasser != null) {
-            return trespasser.engine.mistake(
-                    "a store or service of another run was used. The wiring must keep nothing from one run to the next, in a static field or elsewhere.");
-        }
-        Thread thread = Thread.currentThread();
-        Inconclusive mistake = mistake(
-                "a store or service was used from thread \"%s\", which the simulator does not own. Make that work an actor or a Node.background pass.\n%s"
-                        .formatted(thread.getName(), String.join("\n", Frames.usersLines(thread.getStackTrace()))));
-        onTrespass.accept(mistake);
-        return mistake;
-    }
-
     /** Offers a step and returns once the scheduler has picked it, or one of its faults. */
     public Move step(Task task, Operation operation) {
         if (detailed) {
@@ -268,7 +228,7 @@ public final class Engine {
         }
         task.offer(operation);
         task.fiber().suspend();
-        throwIfKilled(task);
+        tasks.throwIfKilled(task);
         return task.chosen;
     }
 
@@ -276,7 +236,7 @@ public final class Engine {
     public void suspend(Task task, @Nullable Supplier<String> waitsFor) {
         task.suspend(waitsFor);
         task.fiber().suspend();
-        throwIfKilled(task);
+        tasks.throwIfKilled(task);
     }
 
     /** Returns after {@code duration} of virtual time. */
@@ -292,15 +252,12 @@ public final class Engine {
 
     /** Lets a task run on to its next step, as part of the current one. */
     public void wake(Task task) {
-        if (task.canBeWoken()) {
-            task.become(Task.State.READY);
-            ready.add(task);
-        }
+        tasks.wake(task);
     }
 
     /** Adds a task that begins as part of the current step. */
     public void start(Task task) {
-        tasks.add(task);
+        tasks.all.add(task);
         wake(task);
     }
 
@@ -308,7 +265,7 @@ public final class Engine {
     public void launch(Task task) {
         task.launched = true;
         task.host().activate();
-        tasks.add(task);
+        tasks.all.add(task);
         if (scheduler.startsLate(task.name())) {
             trace.lateStarts.add(new Choice(task.name(), Move.START));
         } else {
@@ -316,27 +273,10 @@ public final class Engine {
         }
     }
 
-    /** Who waits for what, a line each. */
-    List<String> waits() {
-        List<String> waits = new ArrayList<>();
-tasks.forEach(task -> task.describeWait().ifPresent(waits::add));
-return waits;
-    }
-
     /** Adds a task that begins when the scheduler picks {@code arrival}. */
     public void post(Task task, Operation arrival) {
         task.offer(arrival);
-        tasks.add(task);
-    }
-
-    void kill(Task task) {
-        task.kill();
-        if (task.hasBegun()) {
-            wake(task);
-        } else {
-            ready.remove(task);
-            end(task);
-        }
+        tasks.all.add(task);
     }
 
     /** Gives the current step its result. */
@@ -357,7 +297,7 @@ return waits;
     public void note(Supplier<String> note) {
         if (trace.entries.isEmpty()) {
             trace.prelude.add(note);
-        } else if (!over) {
+        } else if (!tasks.runIsOver()) {
             trace.last().note(note);
         }
     }
@@ -375,104 +315,11 @@ return waits;
         trace.remarksIfBroken.add(remark);
     }
 
-    void beginRun(Fibers carriers) {
-        fibers = carriers;
-        started = true;
-    }
-
-    /** Makes every task unwind. */
-    void endRun() {
-        over = true;
-        List.copyOf(tasks).forEach(this::kill);
-    }
-
-    private boolean isAbandoned() {
-        return fibers != null && fibers.abandoned();
-    }
-
-    boolean isOver() {
-        return over;
-    }
-
-    /** Takes the next task that must run before the current step ends. */
-    @Nullable
-    Task nextReady() {
-        starts.end();
-        Task task = ready.poll();
-        accesses.fingerprint.resume(task, timers.now());
-        accesses.pass = task == null ? null : task.strand().pass;
-        if (task != null) {
-            task.become(Task.State.RUNNING);
-            task.host().memory().write();
-            if (accesses.pass != null) {
-                task.host().memory().read();
-            }
-            if (!task.hasBegun()) {
-                task.begin(Objects.requireNonNull(fibers).create(() -> execute(task)));
-                if (task.launched) {
-                    starts.begin(task);
-                }
-            }
-        }
-        return task;
-    }
-
-    private void execute(Task task) {
-        RUNNING.set(new Running(this, task));
-        Throwable thrown = null;
-        try {
-            task.body.run();
-        } catch (Throwable escaped) {
-            thrown = escaped;
-        }
-        if (isAbandoned()) {
-            return;
-        }
-        end(task);
-        if (task.isKilled()) {
-            requireUnwinding(task, thrown);
-        } else if (thrown != null) {
-            exceptions.judge(task, thrown);
-        }
-    }
-
-    private void end(Task task) {
-        tasks.remove(task);
-        task.become(Task.State.ENDED);
-    }
-
     /** Called when the user's code comes back to the simulator, with what it threw. */
     public void requireAlive(Task task, @Nullable Throwable thrown) {
         if (task.isKilled()) {
-            requireUnwinding(task, thrown);
+            tasks.requireUnwinding(task, thrown);
         }
-        throwIfKilled(task);
-    }
-
-    private void requireUnwinding(Task killed, @Nullable Throwable thrown) {
-        if (!over && (thrown == null || Frames.causes(thrown).stream().noneMatch(Killed.class::isInstance))) {
-            swallowedCrash(killed);
-        }
-    }
-
-    private void throwIfKilled(Task task) {
-        if (isAbandoned()) {
-            throw new Killed();
-        }
-        if (task.isKilled()) {
-            if (++task.killsThrown > MOST_KILLS) {
-                swallowedCrash(task);
-                end(task);
-                task.fiber().suspendForEver();
-            }
-            throw new Killed();
-        }
-    }
-
-    private void swallowedCrash(Task task) {
-        giveUp(
-                new Inconclusive(
-                        task.name()
-                                + " caught the Error that ends an actor in a crash, and carried on. No real process can. Catch Exception, not Throwable or Error, or rethrow."));
+        tasks.throwIfKilled(task);
     }
 }

@@ -83,10 +83,10 @@ public final class Host {
         active = false;
         memory.change();
         // A message in flight belongs to no life.
-        List<Task> living = engine.tasks.stream()
+        List<Task> living = engine.tasks.all.stream()
                 .filter(task -> task.host() == this && !task.isInFlight())
                 .toList();
-        living.forEach(engine::kill);
+        living.forEach(engine.tasks::kill);
         living.forEach(task -> task.onCrash.run());
         onCrash.forEach(Runnable::run);
     }

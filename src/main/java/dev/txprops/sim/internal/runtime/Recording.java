@@ -1,6 +1,5 @@
 package dev.txprops.sim.internal.runtime;
 
-import picocli.CommandLine.Option;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.State;
@@ -20,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The trace of a run, while it is being written. */
 final class Recording implements Trace {
@@ -55,8 +55,8 @@ final class Recording implements Trace {
     @Override
     public List<Choice> choices() {
         List<Choice> choices = new ArrayList<>(entries.size());
-entries.forEach(entry -> choices.add(entry.choice));
-return choices;
+        entries.forEach(entry -> choices.add(entry.choice));
+        return choices;
     }
 
     @Override

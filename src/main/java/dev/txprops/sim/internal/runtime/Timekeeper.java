@@ -63,7 +63,7 @@ final class Timekeeper implements Events {
         return timers.any()
                 && (lastRounds == 0
                         || lastRounds % LAST_ROUNDS != 0
-                        || !engine.waits().isEmpty()
+                        || !engine.tasks.waits().isEmpty()
                         || !engine.invariants().couldEndNow());
     }
 
