@@ -11,8 +11,9 @@ import java.util.concurrent.atomic.LongAdder;
 /** Runs a second, txprops through its public API beside Lincheck. Each figure has a JVM of its own. */
 public final class Benchmark {
     private static final LongAdder SCHEDULES = new LongAdder();
-    private static final int WARM_UP_SECONDS = 8;
-    private static final int LINCHECKS_WARM_UP_SECONDS = 30;
+    /** On two cores the compiler needs this long, for Lincheck as for txprops. */
+    private static final int WARM_UP_SECONDS = 30;
+
     private static final int SECONDS = 6;
 
     /** Its rate differs twofold from one JVM to the next, so it gets its best. */
@@ -84,7 +85,7 @@ public final class Benchmark {
     private static double lincheck() throws InterruptedException {
         Thread checker = new Thread(LincheckBorrows::run);
         checker.start();
-        TimeUnit.SECONDS.sleep(LINCHECKS_WARM_UP_SECONDS);
+        TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
         long before = SCHEDULES.sum();
         long start = System.nanoTime();
         TimeUnit.SECONDS.sleep(SECONDS);

@@ -25,6 +25,8 @@ final class TxpropsWork {
         world.always("no limit overrun", () -> redis.count("branch") <= LIMIT);
     });
 
+    private static final int FEWEST_TRIES = 100;
+
     private TxpropsWork() {}
 
     static Scenario<?> named(String name) {
@@ -40,10 +42,10 @@ final class TxpropsWork {
     /** Runs a second, over whole checks. Only the number of runs and of workers differs from the defaults. */
     static double rate(Scenario<?> scenario, int workers, int warmUpSeconds, int seconds) {
         Search search = Search.random().withWorkers(workers);
-        long tries = 1_000;
+        long tries = FEWEST_TRIES;
         // Each check takes about two seconds, whatever the scenario.
         for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(warmUpSeconds); System.nanoTime() < end; ) {
-            tries = Math.max(1_000, (long) (2 * time(scenario, search.withTries(tries))));
+            tries = Math.max(FEWEST_TRIES, (long) (2 * time(scenario, search.withTries(tries))));
         }
         return time(scenario, search.withTries(tries * seconds / 2));
     }

@@ -9,6 +9,7 @@ import dev.txprops.io.internal.PlainText;
 import dev.txprops.report.internal.Build;
 import dev.txprops.report.internal.Reports;
 import dev.txprops.report.internal.Story;
+import dev.txprops.sim.internal.Simulator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,11 @@ final class CheckReport {
         this.folder = folder;
         this.classPath = classPath;
         this.document = new Document(seed, new ArrayList<>());
-        output.text("seed " + seed + "\n");
+        output.text("seed " + seed);
+        output.text(
+                Simulator.usesVirtualThreads()
+                        ? "Actors run on virtual threads.\n"
+                        : "Actors run on platform threads. Virtual threads are faster, and need Java 24 or later.\n");
     }
 
     /** The verdict and the story come first, so that a full disk costs neither. */
