@@ -31,7 +31,14 @@ record ResultJson(
             boolean provedShortest,
             @Nullable String file) {}
 
-    record CoverageJson(Object workload, int maxFaults, int maxSteps, long runs, boolean finished, long cutRuns) {}
+    record CoverageJson(
+            Object workload,
+            int maxFaults,
+            int maxSteps,
+            long runs,
+            boolean finished,
+            long cutRuns,
+            boolean cutWaits) {}
 
     static ResultJson of(Checked checked, @Nullable Path file) {
         List<CoverageJson> coverage = checked.coverage().stream()
@@ -41,7 +48,8 @@ record ResultJson(
                         covered.bounds().maxSteps(),
                         covered.runs(),
                         covered.finished(),
-                        covered.cutRuns()))
+                        covered.cutRuns(),
+                        covered.cutWaits()))
                 .toList();
         return new ResultJson(
                 checked.scenario().name(),

@@ -97,8 +97,9 @@ public interface Scenario<W> {
      * or keeps one. Local variables are fine. No code acts on the wording of a fault's exception.
      *
      * <p>An exhaustive search can then tell when two runs have reached the same state, and follows only one of them,
-     * which takes it much further. Nothing checks the promise: if it is false, that search may miss a failure or the
-     * shortest one. Generated runs do not rely on it.
+     * which takes it much further. If it sees a plain variable change, it begins again without the promise. It
+     * cannot see a static field of another class, nor what is done with an exception's message: if the promise is false
+     * there, it may miss a failure or the shortest one. Generated runs do not rely on it.
      *
      * @return the changed scenario
      */

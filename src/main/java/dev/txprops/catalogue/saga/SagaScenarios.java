@@ -133,10 +133,11 @@ public final class SagaScenarios {
     private static Scenario<Sagas> scenario(
             String name, Arbitrary<Sagas> workloads, BiFunction<World, Sagas, Services> wiring) {
         return Scenario.of("saga/" + name, Sagas.class, workloads, (world, sagas) -> {
-            Services services = wiring.apply(world, sagas);
-            SagaInvariants.addTo(world, services);
-            SagaInvariants.addGoalsTo(world, services);
-        });
+                    Services services = wiring.apply(world, sagas);
+                    SagaInvariants.addTo(world, services);
+                    SagaInvariants.addGoalsTo(world, services);
+                })
+                .withStatelessNodes();
     }
 
     private static Services correctlyOrchestrated(World world, Sagas sagas) {

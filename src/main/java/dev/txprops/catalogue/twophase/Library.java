@@ -88,8 +88,6 @@ public final class Library {
     final Node coordinator;
     final Database log;
     final List<Participant> participants = new ArrayList<>();
-    /** Whether a restarted coordinator has finished a loan that a crash interrupted. */
-    boolean recovered;
 
     private final World world;
     private final Loans loans;
@@ -122,12 +120,7 @@ public final class Library {
         Supplier<Coordinator> running =
                 coordinator.memory(() -> newCoordinator.build(log, participants, world.clock()));
         transactions = coordinator.serve(Transactions.class, running);
-        coordinator.onRestart("recovery", () -> {
-            boolean interrupted =
-                    !log.column("SELECT id FROM log WHERE finished = 0").isEmpty();
-            running.get().recover();
-            recovered |= interrupted;
-        });
+        coordinator.onRestart("recovery", () -> running.get().recover());
         Loans.SERVICES.subList(0, loans.services()).forEach(name -> addService(name, stores, newParticipant));
     }
 

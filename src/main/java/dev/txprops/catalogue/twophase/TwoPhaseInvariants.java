@@ -197,7 +197,15 @@ public final class TwoPhaseInvariants {
                                                 > 0)
                         && library.services().get(0).inDoubt().size() == 1
                         && library.ids().size() > 1);
-        world.sometimes("a restarted coordinator finishes a loan", () -> library.recovered);
+        // No call of run has returned, so it was recovery that finished it.
+        world.sometimes(
+                "a restarted coordinator finishes a loan",
+                () -> library.coordinator.crashes() > 0
+                        && !library.log
+                                .column("SELECT id FROM log WHERE finished = 1")
+                                .isEmpty()
+                        && library.coordinator.calls().stream()
+                                .noneMatch(call -> call.method().equals("run")));
         world.sometimes(
                 "a restarted participant asks for the decision",
                 () -> library.coordinator.calls().stream()

@@ -130,7 +130,8 @@ public final class TwoPhaseScenarios {
                     TwoPhaseInvariants.addTo(world, library);
                     TwoPhaseInvariants.addGoalsTo(world, library);
                 })
-                .withSmallWorkloads(List.of(GRANTED));
+                .withSmallWorkloads(List.of(GRANTED))
+                .withStatelessNodes();
     }
 
     private static Library withParallelVotes(World world, Loans loans) {

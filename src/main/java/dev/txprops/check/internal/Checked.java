@@ -7,6 +7,7 @@ import dev.txprops.search.internal.Tally;
 import dev.txprops.search.internal.exhaustive.Exhaustive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,12 @@ public record Checked(
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         coverage.forEach(covered -> notes.add(describe(covered)));
+        coverage.stream()
+                .filter(covered -> !covered.finished() && covered.failure() == null)
+                .map(Exhaustive.Coverage::handicap)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(notes::add);
         if (doubt != null) {
             notes.add(doubt);
         }
@@ -90,9 +97,10 @@ public record Checked(
                                 ? "finished, but the bound on steps cut " + PlainText.count(covered.cutRuns(), "run")
                                 : "searched to the end";
         String workload = Excerpt.of(covered.workload().value().toString(), 1_000);
-        return "exhaustive, up to %s and %s: %s in %s%s"
+        return "exhaustive, up to %s%s and %s: %s in %s%s"
                 .formatted(
                         PlainText.count(covered.bounds().maxFaults(), "fault"),
+                        covered.cutWaits() ? ", " + Exhaustive.MOST_WAITS + " waits in an outage or a partition" : "",
                         PlainText.count(covered.bounds().maxSteps(), "step"),
                         end,
                         PlainText.count(covered.runs(), "run"),

@@ -83,7 +83,7 @@ public final class Checker {
     /** The verdict that rests on {@code failure}, or on the smallest that it shrinks to. */
     public Checked falsified(Failure failure, boolean shrink) {
         UnusedStores.ruleOut(simulator, scenario, failure, tally);
-        Shrinker shrinker = new Shrinker(simulator, scenario, failure, settings.proofRuns(), progress);
+        Shrinker shrinker = new Shrinker(simulator, scenario, failure, settings.proof(), progress);
         Failure best = (shrink ? shrinker.finish() : shrinker).best();
         Counterexample saved = Counterexample.of(
                 scenario.name(),
@@ -121,7 +121,8 @@ public final class Checker {
                     "an exhaustive search needs small workloads; name some with Scenario.withSmallWorkloads");
         }
         for (Workload workload : scenario.smallWorkloads()) {
-            Exhaustive.Coverage covered = bounds.first(simulator, scenario.rules(), workload, progress);
+            Exhaustive.Coverage covered =
+                    bounds.withWorkers(settings.workers()).first(simulator, scenario.rules(), workload, progress);
             coverage.add(covered);
             if (covered.failure() != null) {
                 return Optional.of(covered.failure());

@@ -4,6 +4,7 @@ import static dev.txprops.io.internal.Input.require;
 
 import dev.txprops.search.internal.exhaustive.Exhaustive;
 import dev.txprops.search.internal.random.RandomSearch;
+import dev.txprops.search.internal.shrink.Shrinker;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,9 @@ public record Settings(
         return new RandomSearch.Plan(seed, tries == null ? usual * shards : tries, shard, shards, workers);
     }
 
-    long proofRuns() {
-        return exhaustive == null ? PROOF_RUNS : exhaustive.maxRuns();
+    Shrinker.Proof proof() {
+        return exhaustive == null
+                ? new Shrinker.Proof(PROOF_RUNS, 1)
+                : new Shrinker.Proof(exhaustive.maxRuns(), workers);
     }
 }

@@ -3,54 +3,86 @@ package dev.txprops.search.internal.exhaustive;
 import dev.txprops.sim.internal.Simulator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** The threads of a search, each with a simulator of its own. The caller's thread is one of them. */
 final class Crew implements AutoCloseable {
-    /** A helper is not worth waking for fewer jobs than this. */
-    private static final int JOBS_A_WORKER = 4;
-
-    private record Helper(ExecutorService thread, Simulator simulator) {}
+    /** A worker is not worth starting for fewer jobs than this. */
+    private static final int JOBS_A_WORKER = 8;
 
     private final Simulator own;
     private final int workers;
-    private final List<Helper> helpers = new ArrayList<>();
+    private final List<CompletableFuture<?>> others = new ArrayList<>();
+    private final Queue<Consumer<Simulator>> waiting = new ConcurrentLinkedQueue<>();
+    private final Semaphore wakeUps = new Semaphore(0);
+
+    /** Completes only by failing: when a worker is stuck outside the simulator, or dies. */
+    private final CompletableFuture<?> loss = new CompletableFuture<>();
+
+    private volatile boolean closed;
 
     Crew(Simulator own, int workers) {
         this.own = own;
         this.workers = workers;
     }
 
-    /** Returns once every job is done. */
+    /** Returns once every job is done. There must be at least one. */
     void run(List<? extends Consumer<Simulator>> jobs) {
-        AtomicInteger next = new AtomicInteger();
-        Consumer<Simulator> work = simulator -> {
-            for (int job = next.getAndIncrement(); job < jobs.size(); job = next.getAndIncrement()) {
-                jobs.get(job).accept(simulator);
-            }
-        };
-        while (helpers.size() + 1 < Math.min(workers, jobs.size() / JOBS_A_WORKER)) {
-            helpers.add(new Helper(Executors.newSingleThreadExecutor(), new Simulator()));
+        while (others.size() + 1 < Math.min(workers, jobs.size() / JOBS_A_WORKER)) {
+            others.add(CompletableFuture.supplyAsync(() -> Simulator.supervised(this::work), Crew::onANewThread)
+                    .exceptionally(loss::completeExceptionally));
         }
-        List<CompletableFuture<Void>> helping = helpers.stream()
-                .map(helper -> CompletableFuture.runAsync(() -> work.accept(helper.simulator), helper.thread))
-                .toList();
+        AtomicInteger left = new AtomicInteger(jobs.size());
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        for (Consumer<Simulator> job : jobs) {
+            waiting.add(job.andThen(simulator -> {
+                if (left.decrementAndGet() == 0) {
+                    done.complete(true);
+                }
+            }));
+        }
+        wakeUps.release(others.size());
+        doWhatWaits(own);
         try {
-            work.accept(own);
-        } finally {
-            helping.forEach(CompletableFuture::join);
+            CompletableFuture.anyOf(done, loss).join();
+        } catch (CompletionException lost) {
+            throw lost.getCause() instanceof RuntimeException cause ? cause : lost;
+        }
+    }
+
+    private static void onANewThread(Runnable work) {
+        Thread thread = new Thread(work, "txprops-search");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private boolean work() {
+        try (Simulator simulator = new Simulator()) {
+            while (!closed) {
+                doWhatWaits(simulator);
+                wakeUps.acquireUninterruptibly();
+            }
+        }
+        return true;
+    }
+
+    private void doWhatWaits(Simulator simulator) {
+        for (var job = waiting.poll(); job != null; job = waiting.poll()) {
+            job.accept(simulator);
         }
     }
 
     @Override
     public void close() {
-        for (Helper helper : helpers) {
-            helper.thread.shutdown();
-            helper.simulator.close();
-        }
+        closed = true;
+        waiting.clear();
+        wakeUps.release(others.size());
+        others.forEach(CompletableFuture::join);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Every run of one workload, within bounds.
  *
  * @param maxFaults the scenario's own bound holds too
- * @param reduced whether to skip runs that reach no new state
+ * @param reduced whether to skip runs that reach no new state. If not, plain variables are not watched either.
  */
 public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean reduced, int workers) {
     /** How often time may pass during an outage or a partition. With no bound, a retry loop would never be done. */
@@ -24,7 +24,7 @@ public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean redu
      * @param finished whether it ran out of schedules, not of its budget
      * @param cutRuns how many runs were stopped at the bound on steps
      * @param cutWaits whether an outage or a partition was ended at {@link #MOST_WAITS}
-     * @param merged whether it relied on the promise that nodes are stateless
+     * @param handicap a sentence on what kept it from skipping more runs; null if there is nothing to say
      */
     public record Coverage(
             Workload workload,
@@ -33,7 +33,7 @@ public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean redu
             boolean finished,
             long cutRuns,
             boolean cutWaits,
-            boolean merged,
+            @Nullable String handicap,
             @Nullable Failure failure) {
         /** Whether every run within the bounds on faults was followed to its end. */
         public boolean isComplete() {
@@ -52,7 +52,8 @@ public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean redu
 
     /** Stops at the first failure. */
     public Coverage first(Simulator simulator, Rules rules, Workload workload, Progress progress) {
-        return new Walk(within(rules), MOST_WAITS, rules, workload).search(simulator, progress, failure -> true, true);
+        return walk(simulator, rules, workload, new Walk.Goal(failure -> true, MOST_WAITS, true))
+                .search(progress);
     }
 
     /**
@@ -61,10 +62,12 @@ public record Exhaustive(int maxSteps, int maxFaults, long maxRuns, boolean redu
      */
     public Coverage shortest(
             Simulator simulator, Rules rules, Workload workload, Progress progress, Predicate<Failure> wanted) {
-        return new Walk(within(rules), Integer.MAX_VALUE, rules, workload).search(simulator, progress, wanted, false);
+        return walk(simulator, rules, workload, new Walk.Goal(wanted, Integer.MAX_VALUE, false))
+                .search(progress);
     }
 
-    private Exhaustive within(Rules rules) {
-        return new Exhaustive(maxSteps, Math.min(maxFaults, rules.maxFaults()), maxRuns, reduced, workers);
+    private Walk walk(Simulator simulator, Rules rules, Workload workload, Walk.Goal goal) {
+        int faults = Math.min(maxFaults, rules.maxFaults());
+        return new Walk(simulator, new Exhaustive(maxSteps, faults, maxRuns, reduced, workers), rules, workload, goal);
     }
 }

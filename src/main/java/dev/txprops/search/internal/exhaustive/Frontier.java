@@ -8,29 +8,33 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a search has yet to explore, and the states that it has seen. It changes only between rounds of runs. */
 final class Frontier {
     /** A point of choice as one run met it. The fingerprint is 0 unless states are merged. */
-    record Visit(List<Choice> enabled, long fingerprint) {}
+    record Visit(List<Choice> enabled, long fingerprint) {
+        static Visit of(List<Choice> enabled, long state) {
+            long choices = 0;
+            for (Choice choice : enabled) {
+                choices += Digest.mix(
+                        Digest.of(choice.actor()), choice.move().name().hashCode());
+            }
+            return new Visit(enabled, Digest.mix(state, choices));
+        }
+    }
 
     /** All that follows a state has been taken care of, but for the runs that begin with a choice that was asleep. */
     private record Seen(int steps, List<Choice> asleep) {}
 
     /** The fact that is the number of steps so far. It matters only once the bound on steps has cut some run. */
-    private static final String STEPS = "steps";
+    static final String STEPS = "steps";
 
-    final boolean merging;
-    /** What tells states apart, of all that need not. */
-    final Set<String> facts = new HashSet<>();
-
+    final boolean reduced;
     final Map<Long, OptionalLong> contents = new ConcurrentHashMap<>();
 
     /** The most steps that a run may take. It may be lowered between rounds. */
@@ -40,16 +44,19 @@ final class Frontier {
     /** Whether some outage or partition could have lasted longer. */
     boolean cutWaits;
 
-    private final boolean reduced;
     private final int maxWaits;
+    private final boolean merging;
+    private final boolean stepsMatter;
     private final Deque<Fork> forks = new ArrayDeque<>();
     private final Map<Long, Seen> seen = new HashMap<>();
+    private boolean begun;
 
-    Frontier(int maxSteps, int maxWaits, boolean reduced, boolean merging) {
+    Frontier(int maxSteps, int maxWaits, boolean reduced, Lessons lessons) {
         this.maxSteps = maxSteps;
         this.maxWaits = maxWaits;
         this.reduced = reduced;
-        this.merging = merging;
+        this.merging = lessons.merging();
+        this.stepsMatter = lessons.facts.contains(STEPS);
     }
 
     /** Leaves only the runs that are shorter than a failure that has been found. */
@@ -58,36 +65,22 @@ final class Frontier {
         cutRuns++;
     }
 
-    /** If states were merged that these facts would have told apart, forgets everything and returns true. */
-    boolean beginAgainFor(Set<String> newFacts) {
-        int known = facts.size();
-        facts.addAll(newFacts);
-        if (cutRuns > 0) {
-            facts.add(STEPS);
-        }
-        boolean again = merging && facts.size() > known;
-        if (again) {
-            forks.clear();
-            seen.clear();
-            contents.clear();
-            cutRuns = 0;
-        }
-        return again;
-    }
-
     boolean isEmpty() {
-        forks.removeIf(this::isSpent);
-        return forks.isEmpty();
+        while (!forks.isEmpty() && isSpent(forks.element())) {
+            forks.pop();
+        }
+        return begun && forks.isEmpty();
     }
 
-    /** Takes out up to {@code most} forks, the deepest first, so that few are ever waiting. */
-    List<Fork> take(int most) {
-        List<Fork> taken = new ArrayList<>();
-        while (taken.size() < most && !forks.isEmpty()) {
-            Fork fork = forks.pop();
-            if (!isSpent(fork)) {
-                taken.add(fork);
-            }
+    /** Takes out up to {@code most} forks, the deepest first, so that few are ever waiting. Null is the very start. */
+    List<@Nullable Fork> take(int most) {
+        List<@Nullable Fork> taken = new ArrayList<>();
+        if (!begun) {
+            begun = true;
+            taken.add(null);
+        }
+        while (taken.size() < most && !isEmpty()) {
+            taken.add(forks.pop());
         }
         return taken;
     }
@@ -103,9 +96,7 @@ final class Frontier {
 
     /** The fork that follows a choice, with what is left to explore there. It changes nothing, so any thread may ask. */
     Fork fork(@Nullable Fork parent, Choice via, Footprint footprint, Visit visit) {
-        Fork fork = parent == null
-                ? new Fork(visit.enabled)
-                : new Fork(parent, via, reduced ? footprint : Footprint.GLOBAL, visit.enabled);
+        Fork fork = parent == null ? new Fork(visit.enabled) : new Fork(parent, via, footprint, visit.enabled);
         Seen before = seenBefore(fork, visit);
         for (Choice choice : before == null ? fork.enabled : before.asleep) {
             if (!fork.asleep.containsKey(choice) && !isTooLong(fork, choice) && !waitsTooLong(fork, choice)) {
@@ -130,16 +121,11 @@ final class Frontier {
     }
 
     private int depth(Fork fork) {
-        return facts.contains(STEPS) ? fork.steps : 0;
+        return stepsMatter ? fork.steps : 0;
     }
 
     private long key(Fork fork, Visit visit) {
-        long choices = 0;
-        for (Choice choice : visit.enabled) {
-            choices += Digest.mix(
-                    Digest.of(choice.actor()), Digest.of(choice.move().name()));
-        }
-        return Digest.mix(Digest.mix(visit.fingerprint, choices), Digest.mix(fork.faults, fork.waits));
+        return Digest.mix(visit.fingerprint, Digest.mix(fork.faults, fork.waits));
     }
 
     /** Takes in what a run found after it left the known paths. Another of its round may have got there first. */

@@ -4,7 +4,6 @@ import dev.txprops.search.internal.Determinism;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Footprint;
 import dev.txprops.sim.internal.model.Merging;
-import dev.txprops.sim.internal.model.Scheduler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -13,11 +12,10 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a search: it goes back to a fork, makes the next choice there, and goes on for as long as it meets news. */
-final class Probe implements Scheduler, Merging {
+final class Probe extends Watcher implements Merging {
     /** Null for the first run. */
     final @Nullable Fork from;
 
@@ -31,16 +29,20 @@ final class Probe implements Scheduler, Merging {
     final Set<String> newFacts = new HashSet<>();
 
     private final Frontier frontier;
-    private final Predicate<String> late;
+    private final Lessons lessons;
+    private final Survey survey;
     private final List<Fork> path = new ArrayList<>();
     private LongSupplier fingerprint = () -> 0;
+    private Footprint touched = Footprint.GLOBAL;
     private @Nullable Fork current;
     private int picks;
 
-    Probe(Frontier frontier, @Nullable Fork from, Predicate<String> late) {
+    Probe(Frontier frontier, Lessons lessons, Survey survey, @Nullable Fork from) {
+        super(new PlainVariables(survey.objects()), frontier.reduced && !lessons.isBlind());
         this.frontier = frontier;
+        this.lessons = lessons;
+        this.survey = survey;
         this.from = from;
-        this.late = late;
         for (Fork fork = from; fork != null; fork = fork.parent) {
             path.add(fork);
         }
@@ -49,6 +51,7 @@ final class Probe implements Scheduler, Merging {
 
     @Override
     public @Nullable Choice pick(List<Choice> enabled) {
+        lookAtVariables();
         Fork fork = picks < path.size() ? retraced(enabled) : discovered(List.copyOf(enabled));
         if (++picks < path.size()) {
             return path.get(picks).via;
@@ -61,6 +64,17 @@ final class Probe implements Scheduler, Merging {
         return fork.next();
     }
 
+    /** Until one has changed, it does not matter who changes it, and no known path needs a second look. */
+    private void lookAtVariables() {
+        if (!lessons.variablesMatter() && picks < path.size()) {
+            return;
+        }
+        if (mayHaveChanged() && lessons.variablesMatter() && picks > 0) {
+            // What it remembers depends on the states on the way, which skipping an order would leave out.
+            variables.loseSight("an invariant or a condition keeps a plain variable");
+        }
+    }
+
     private Fork retraced(List<Choice> enabled) {
         Fork fork = path.get(picks);
         if (!fork.enabled.equals(enabled)) {
@@ -70,29 +84,32 @@ final class Probe implements Scheduler, Merging {
     }
 
     private Fork discovered(List<Choice> enabled) {
-        Frontier.Visit visit = new Frontier.Visit(enabled, fingerprint.getAsLong());
+        Frontier.Visit visit = lessons.merging()
+                ? Frontier.Visit.of(enabled, fingerprint.getAsLong())
+                : new Frontier.Visit(enabled, 0);
         visits.add(visit);
-        int last = taken.size() - 1;
-        return current == null
-                ? frontier.fork(null, Choice.FINISH, Footprint.GLOBAL, visit)
-                : frontier.fork(current, taken.get(last), footprints.get(last), visit);
+        if (current == null) {
+            return frontier.fork(null, Choice.FINISH, touched, visit);
+        }
+        footprints.add(touched);
+        return frontier.fork(current, taken.get(taken.size() - 1), touched, visit);
     }
 
     @Override
     public void took(Footprint footprint) {
-        if (current != null) {
-            footprints.add(footprint);
-        }
+        // Anybody may read a plain variable, so a step that changes one conflicts with every other.
+        boolean global = !frontier.reduced || (lessons.variablesMatter() && mayHaveChanged());
+        touched = global ? Footprint.GLOBAL : footprint;
     }
 
     @Override
     public boolean startsLate(String actor) {
-        return late.test(actor);
+        return lessons.variablesMatter() || !survey.harmlessStarts().contains(actor);
     }
 
     @Override
     public @Nullable Merging merging() {
-        return frontier.merging ? this : null;
+        return lessons.merging() ? this : null;
     }
 
     @Override
@@ -113,7 +130,7 @@ final class Probe implements Scheduler, Merging {
 
     @Override
     public boolean matters(String fact) {
-        return frontier.facts.contains(fact);
+        return lessons.facts.contains(fact);
     }
 
     @Override

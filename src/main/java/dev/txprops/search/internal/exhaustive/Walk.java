@@ -4,17 +4,12 @@ import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.sim.internal.Simulator;
-import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Rules;
-import dev.txprops.sim.internal.model.Scheduler;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class Walk {
     private static final int ROUND = 128;
 
+    /**
+     * What a search is after.
+     *
+     * @param maxWaits how often time may pass during an outage or a partition
+     * @param firstWillDo whether to stop at the first wanted failure, or to go on below it
+     */
+    record Goal(Predicate<Failure> wanted, int maxWaits, boolean firstWillDo) {}
+
     private final class Run implements Consumer<Simulator> {
         final Probe probe;
         Optional<Failure> failure = Optional.empty();
@@ -32,7 +35,7 @@ final class Walk {
         RuntimeException mistake;
 
         Run(@Nullable Fork from) {
-            probe = new Probe(frontier, from, actor -> !startsAtOnce.contains(actor));
+            probe = new Probe(frontier, lessons, survey, from);
         }
 
         @Override
@@ -45,52 +48,55 @@ final class Walk {
         }
     }
 
+    private final Simulator simulator;
     private final Exhaustive bounds;
     private final Rules rules;
     private final Workload workload;
-    private final Frontier frontier;
-    private final Set<String> startsAtOnce = new HashSet<>();
+    private final Goal goal;
+    private final Survey survey;
+    private final Lessons lessons;
+    private Frontier frontier;
     private @Nullable Failure best;
     private long runs;
 
-    Walk(Exhaustive bounds, int maxWaits, Rules rules, Workload workload) {
+    Walk(Simulator simulator, Exhaustive bounds, Rules rules, Workload workload, Goal goal) {
+        this.simulator = simulator;
         this.bounds = bounds;
         // The engine treats a run as long from a quarter of the step limit on.
         this.rules = rules.withMaxFaults(bounds.maxFaults())
                 .withStepLimit(Math.max(rules.stepLimit(), 4 * bounds.maxSteps() + 8));
         this.workload = workload;
-        this.frontier =
-                new Frontier(bounds.maxSteps(), maxWaits, bounds.reduced(), bounds.reduced() && rules.stateless());
+        this.goal = goal;
+        this.survey = Survey.of(simulator, this.rules, workload);
+        this.lessons = new Lessons(bounds.reduced() && rules.stateless());
+        this.frontier = new Frontier(bounds.maxSteps(), goal.maxWaits, bounds.reduced(), lessons);
     }
 
-    Exhaustive.Coverage search(Simulator simulator, Progress progress, Predicate<Failure> wanted, boolean stopAtFirst) {
-        boolean finished = bounds.maxSteps() < 0;
-        if (!finished) {
-            findWhoseStartCannotMatter(simulator);
-        }
-        boolean atTheStart = true;
+    Exhaustive.Coverage search(Progress progress) {
+        boolean finished = false;
         try (Crew crew = new Crew(simulator, bounds.workers())) {
-            while (!finished && runs < bounds.maxRuns() && !progress.cancelled() && !(stopAtFirst && best != null)) {
-                List<@Nullable Fork> forks = atTheStart
-                        ? Collections.singletonList(null)
-                        : frontier.take((int) Math.min(ROUND, bounds.maxRuns() - runs));
-                List<Run> round = forks.stream().map(Run::new).toList();
+            while (!finished && !isSatisfied() && runs < bounds.maxRuns() && !progress.cancelled()) {
+                List<Run> round = frontier.take((int) Math.min(ROUND, bounds.maxRuns() - runs)).stream()
+                        .map(Run::new)
+                        .toList();
                 crew.run(round);
-                for (int i = 0; i < round.size() && !(stopAtFirst && best != null); i++) {
-                    takeIn(round.get(i), wanted);
+                round.stream().takeWhile(run -> !isSatisfied()).forEachOrdered(this::takeIn);
+                if (learnFrom(round)) {
+                    frontier = new Frontier(frontier.maxSteps, goal.maxWaits, bounds.reduced(), lessons);
                 }
-                atTheStart = frontier.beginAgainFor(round.stream()
-                        .flatMap(run -> run.probe.newFacts.stream())
-                        .collect(Collectors.toSet()));
-                finished = !atTheStart && frontier.isEmpty() && !(stopAtFirst && best != null);
+                finished = frontier.isEmpty() && !isSatisfied();
                 progress.reached(runs);
             }
         }
         return new Exhaustive.Coverage(
-                workload, bounds, runs, finished, frontier.cutRuns, frontier.cutWaits, frontier.merging, best);
+                workload, bounds, runs, finished, frontier.cutRuns, frontier.cutWaits, lessons.handicap(), best);
     }
 
-    private void takeIn(Run run, Predicate<Failure> wanted) {
+    private boolean isSatisfied() {
+        return goal.firstWillDo && best != null;
+    }
+
+    private void takeIn(Run run) {
         runs++;
         if (run.mistake != null) {
             throw run.mistake;
@@ -98,28 +104,20 @@ final class Walk {
         frontier.record(run.probe);
         run.failure
                 .filter(found -> found.size().steps() <= frontier.maxSteps)
-                .filter(wanted)
+                .filter(goal.wanted)
                 .ifPresent(found -> {
                     best = found;
                     frontier.lowerMaxSteps(found.size().steps() - 1);
                 });
     }
 
-    /** An actor that touches nothing shared before its first step may as well start at once. Any other is held back. */
-    private void findWhoseStartCannotMatter(Simulator simulator) {
-        Scheduler noStep = new Scheduler() {
-            @Override
-            public @Nullable Choice pick(List<Choice> enabled) {
-                return null;
-            }
-
-            @Override
-            public boolean startsLate(String actor) {
-                startsAtOnce.add(actor);
-                return false;
-            }
-        };
-        Set<String> sensitive = simulator.run(workload.wiring(), rules, noStep).sensitiveStarts();
-        startsAtOnce.removeAll(sensitive);
+    /** Returns whether the search must begin again. */
+    private boolean learnFrom(List<Run> round) {
+        boolean again = frontier.cutRuns > 0 && lessons.learn(Set.of(Frontier.STEPS));
+        for (Run run : round) {
+            again |= lessons.learn(run.probe.variables);
+            again |= lessons.learn(run.probe.newFacts);
+        }
+        return again;
     }
 }

@@ -5,6 +5,7 @@ import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Subject;
 import dev.txprops.search.internal.Workload;
 import dev.txprops.search.internal.exhaustive.Exhaustive;
+import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Rules;
 import java.util.Comparator;
@@ -31,24 +32,25 @@ public final class Shrinker {
     /** The proof of a failure longer than this gets fewer runs, so that its steps stay in bounds too. */
     private static final int STEPS_A_PROOF_RUN = 60;
 
+    /** What the search for anything shorter may use at the end. */
+    public record Proof(long runs, int workers) {}
+
     private final Simulator simulator;
     private final Subject subject;
     private final Rules rules;
-    private final long proofBudget;
+    private final Proof proof;
     private final Progress progress;
     private final Trials trials;
     private final Descent descent;
     private final int originalSteps;
     private Failure best;
     private boolean proved;
-    private boolean finished;
 
-    /** {@code proofBudget} is how many runs the search for anything shorter may take at the end. */
-    public Shrinker(Simulator simulator, Subject subject, Failure failure, long proofBudget, Progress progress) {
+    public Shrinker(Simulator simulator, Subject subject, Failure failure, Proof proof, Progress progress) {
         this.simulator = simulator;
         this.subject = subject;
         this.rules = subject.rules().checking(failure.invariant());
-        this.proofBudget = proofBudget;
+        this.proof = proof;
         this.progress = progress;
         this.trials = new Trials(simulator, rules, progress, BUDGET);
         this.descent = new Descent(trials);
@@ -56,24 +58,18 @@ public final class Shrinker {
         this.originalSteps = failure.size().steps();
     }
 
-    /** Shrinks to the end, and returns the result the first time that it is called. */
-    public Optional<Failure> next() {
-        return finished ? Optional.empty() : Optional.of(finish().best());
-    }
-
     /** Shrinks to the end. */
     public Shrinker finish() {
-        if (!finished) {
-            finished = true;
-            trials.report(best, 0);
-            List<Workload> small = subject.smallWorkloads();
-            best = trials.within(
-                    small.isEmpty() ? DESCENT_BUDGET : DESCENT_BUDGET_BESIDE_SMALL, () -> descent.from(best));
-            if (small.isEmpty()) {
-                onTheSimplestWorkloads();
-            } else {
-                onTheSmallWorkloads(small);
-            }
+        trials.report(best, 0);
+        List<Workload> small = subject.smallWorkloads();
+        best = trials.within(small.isEmpty() ? DESCENT_BUDGET : DESCENT_BUDGET_BESIDE_SMALL, () -> descent.from(best));
+        if (small.isEmpty()) {
+            onTheSimplestWorkloads();
+        } else {
+            onTheSmallWorkloads(small);
+        }
+        // An endless run is shown as one turn of its loop, which a bounded search cannot compare with.
+        if (!best.isEndless()) {
             lookForAnythingShorter();
         }
         return this;
@@ -121,20 +117,35 @@ public final class Shrinker {
     }
 
     private void lookForAnythingShorter() {
-        // An endless run is shown as one turn of its loop, which a bounded search cannot compare with.
-        if (best.isEndless()) {
-            return;
-        }
         int steps = best.size().steps();
-        long runs = proofBudget * STEPS_A_PROOF_RUN / Math.max(steps, STEPS_A_PROOF_RUN);
-        Exhaustive.Coverage coverage = new Exhaustive(steps - 1, best.size().faults(), runs, true)
-                .shortest(
-                        simulator,
-                        rules,
-                        best.workload(),
-                        progress,
-                        failure -> failure.invariant().equals(rules.invariant()));
-        Optional.ofNullable(coverage.failure()).map(descent::trimmed).ifPresent(this::keepIfNoLarger);
-        proved = coverage.finished();
+        long runs = proof.runs * STEPS_A_PROOF_RUN / Math.max(steps, STEPS_A_PROOF_RUN);
+        try {
+            Exhaustive.Coverage coverage = new Exhaustive(steps - 1, best.size().faults(), runs, true, proof.workers)
+                    .shortest(
+                            simulator,
+                            rules,
+                            best.workload(),
+                            asShrinking(),
+                            failure -> failure.invariant().equals(rules.invariant()));
+            Optional.ofNullable(coverage.failure()).map(descent::trimmed).ifPresent(this::keepIfNoLarger);
+            proved = coverage.finished();
+        } catch (Inconclusive mistake) {
+            // The failure in hand stands, whatever is wrong with some other run.
+            proved = false;
+        }
+    }
+
+    private Progress asShrinking() {
+        return new Progress() {
+            @Override
+            public void reached(long runs) {
+                trials.report(best, runs);
+            }
+
+            @Override
+            public boolean cancelled() {
+                return progress.cancelled();
+            }
+        };
     }
 }

@@ -125,11 +125,10 @@ public final class SimNode implements Node {
         engine.expose(pass);
         engine.requireWiring();
         String unique = engine.names().task(this.name + " " + name);
-        Runnable start = () -> startInThisLife(unique, () -> repeat(pass));
+        Block rounds = () -> repeat(pass);
         host.addResident();
-        host.activate();
-        onRestart.add(start);
-        start.run();
+        onRestart.add(() -> startInThisLife(unique, rounds));
+        engine.launch(new Task(unique, this.name, host, rounds));
     }
 
     private void startInThisLife(String task, Block body) {
@@ -192,6 +191,7 @@ public final class SimNode implements Node {
     public ScheduledExecutorService commonPool() {
         if (commonPool == null) {
             host.addResident();
+            host.memory().digested(true);
             commonPool = new SimExecutor(engine, host, name + " async", Integer.MAX_VALUE);
         }
         return commonPool;

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.runtime;
 import dev.txprops.sim.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -85,6 +86,8 @@ public final class Host {
         // A message in flight belongs to no life.
         List<Task> living = engine.tasks.all.stream()
                 .filter(task -> task.host() == this && !task.isInFlight())
+                // The order in which they began must not show, as a search does not tell such states apart.
+                .sorted(Comparator.comparing(Task::name))
                 .toList();
         living.forEach(engine.tasks::kill);
         living.forEach(task -> task.onCrash.run());

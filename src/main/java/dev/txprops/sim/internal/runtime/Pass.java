@@ -49,6 +49,10 @@ public final class Pass {
         watched.clear();
     }
 
+    String name() {
+        return task.name();
+    }
+
     long digest() {
         return Digest.mix(Digest.mix(echoes, nextEchoes), stale);
     }

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.runtime;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Something whose change a background pass can wait for: a whole {@link Resource}, or one key of it. */
@@ -19,6 +20,8 @@ public final class Signal {
         Pass pass = accesses.pass;
         if (pass != null && !watchers.contains(pass)) {
             watchers.add(pass);
+            // The order of two reads must not show in the order in which their passes wake.
+            watchers.sort(Comparator.comparing(Pass::name));
             pass.watched.add(this);
         }
     }

@@ -2,51 +2,44 @@ package dev.txprops.search.internal.exhaustive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.port.Command;
-import dev.txprops.port.KeyValue;
-import dev.txprops.port.Sql;
 import dev.txprops.search.internal.Progress;
 import dev.txprops.search.internal.Workload;
-import dev.txprops.sim.Database;
+import dev.txprops.search.internal.exhaustive.Program.Instruction;
+import dev.txprops.search.internal.exhaustive.Program.Kind;
+import dev.txprops.search.internal.exhaustive.Program.View;
 import dev.txprops.sim.Fault;
-import dev.txprops.sim.Keys;
-import dev.txprops.sim.Node;
-import dev.txprops.sim.World;
 import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Rules;
-import java.time.Duration;
-import java.util.HashSet;
+import dev.txprops.sim.internal.model.Scheduler;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
-import net.jqwik.api.Arbitraries;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
+import net.jqwik.api.Assume;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.statistics.Statistics;
-import net.jqwik.api.statistics.StatisticsReport;
 
-/** The reduction against the plain search, on small generated programs whose invariant reads three stores. */
+/** The reduced search, with and without merging, against runs that skip nothing and hold back every start. */
 class ReductionProperties implements AutoCloseable {
-    enum Kind {
-        INCREMENT,
-        DECREMENT,
-        COPY,
-        GUARDED_INCREMENT,
-        INSERT,
-        CALL,
-        SLEEP
-    }
-
-    record Instruction(Kind kind, int store) {}
-
-    /** The invariant reads a number from each of the three stores: after any step, or only at the end. */
-    record Program(List<List<Instruction>> actors, boolean onlyAtTheEnd, List<Fault> faults) {}
+    private static final int PROGRAMS = 10;
+    private static final int LONGEST = 12;
+    private static final int PLAIN_RUNS = 500;
+    private static final int RANDOM_RUNS = 100;
 
     private final Simulator simulator = new Simulator();
 
@@ -55,123 +48,174 @@ class ReductionProperties implements AutoCloseable {
         simulator.close();
     }
 
-    @Property(tries = 150)
-    @StatisticsReport(onFailureOnly = true)
-    void reducedAndUnreducedSearchesAgree(
-            @ForAll("programs") Program program, @ForAll("states") List<Integer> forbidden) {
-        Predicate<List<Integer>> allowed = state -> !state.equals(forbidden);
-        Exhaustive.Coverage plain = search(program, false, allowed);
-        Exhaustive.Coverage reduced = search(program, true, allowed);
-
-        assertThat(plain.finished() && reduced.finished()).isTrue();
-        assertThat(shortest(reduced)).isEqualTo(shortest(plain));
-        Statistics.collect(plain.failure() != null);
-        Statistics.coverage(seen -> {
-            seen.check(true).count(count -> count > 0);
-            seen.check(false).count(count -> count > 0);
-        });
+    @Property(tries = PROGRAMS, edgeCases = EdgeCasesMode.NONE)
+    void reducedAndPlainSearchesAgree(@ForAll("programs") Program program) {
+        agreeWithThePlainSearch(program);
     }
 
-    /** Sharper than one forbidden state, which is seldom the one that a wrong reduction loses. */
-    @Property(tries = 150)
-    void bothReachTheSameStates(@ForAll("programs") Program program) {
-        assertThat(statesOf(program, true)).isEqualTo(statesOf(program, false));
+    /** Random runs reach depths at which a plain search would take too long. */
+    @Property(tries = PROGRAMS, edgeCases = EdgeCasesMode.NONE)
+    void noRandomRunReachesAStateThatWasSkipped(@ForAll("programs") Program program, @ForAll long seed) {
+        Random random = new Random(seed);
+        Map<String, Integer> sampled = new HashMap<>();
+        for (int run = 0; run < RANDOM_RUNS; run++) {
+            run(program, LONGEST, sampled, enabled -> random.nextInt(enabled.size()));
+        }
+        for (Rules rules : bothReductions(program)) {
+            for (int steps = LONGEST; steps > 0; steps = steps * 2 / 3) {
+                Set<String> states = ConcurrentHashMap.newKeySet();
+                if (search(program, rules, new Exhaustive(steps, 2, PLAIN_RUNS, true), states::add)
+                        .finished()) {
+                    assertThat(states).containsAll(within(steps, sampled));
+                    break;
+                }
+            }
+        }
+    }
+
+    @Property(tries = 3, edgeCases = EdgeCasesMode.NONE)
+    void theNumberOfWorkersNeverShows(@ForAll("programs") Program program) {
+        Rules rules = rules(program).withStatelessNodes();
+        assertThat(Stream.of(1, 3)
+                        .map(workers -> {
+                            Set<String> states = ConcurrentHashMap.newKeySet();
+                            Exhaustive.Coverage covered =
+                                    search(program, rules, new Exhaustive(LONGEST, 2, 600, true, workers), states::add);
+                            return List.of(covered.runs(), covered.finished(), covered.cutRuns(), states);
+                        })
+                        .distinct())
+                .hasSize(1);
     }
 
     @Example
-    void aReadIsTriedOnBothSidesOfAWrite() {
-        List<List<Instruction>> actors =
-                List.of(List.of(new Instruction(Kind.COPY, 0)), List.of(new Instruction(Kind.INCREMENT, 1)));
-
-        assertThat(statesOf(new Program(actors, true, List.of()), true))
-                .containsExactlyInAnyOrder(List.of(0, 1, 0), List.of(1, 1, 0));
+    void anInvariantThatRemembersSeesEveryOrder() {
+        List<List<Instruction>> actors = List.of(
+                List.of(new Instruction(Kind.INCREMENT, 0)),
+                List.of(new Instruction(Kind.INCREMENT, 1)),
+                List.of(new Instruction(Kind.INSERT, 0)));
+        for (int turn = 0; turn < actors.size(); turn++) {
+            List<List<Instruction>> turned = new ArrayList<>(actors);
+            Collections.rotate(turned, turn);
+            agreeWithThePlainSearch(new Program(turned, false, 0, View.THE_PAST, Set.of(), 1));
+        }
     }
 
-    @Provide
-    Arbitrary<List<Integer>> states() {
-        return Arbitraries.of(0, 0, 1, 1, 2).list().ofSize(3);
+    @Example
+    void theOrderInWhichCallersHearOfACrashIsNoHiddenState() {
+        List<Instruction> call = List.of(new Instruction(Kind.CALL, 0));
+        agreeAt(3, new Program(List.of(call, call), false, 0, View.NO_MORE, Set.of(Fault.CRASH), 1));
+    }
+
+    @Example
+    void theOrderInWhichPassesWakeIsNoHiddenState() {
+        List<Instruction> increment = List.of(new Instruction(Kind.INCREMENT, 0));
+        agreeAt(3, new Program(List.of(increment), false, 2, View.NO_MORE, Set.of(), 1));
     }
 
     @Provide
     Arbitrary<Program> programs() {
-        Arbitrary<Instruction> instructions = Combinators.combine(Arbitraries.of(Kind.class), Arbitraries.of(0, 1))
-                .as(Instruction::new);
-        return Combinators.combine(
-                        instructions
-                                .list()
-                                .ofMinSize(1)
-                                .ofMaxSize(2)
-                                .list()
-                                .ofMinSize(2)
-                                .ofMaxSize(3),
-                        Arbitraries.of(false, true),
-                        Arbitraries.of(Fault.class).list().ofMaxSize(1))
-                .as(Program::new);
+        return Program.arbitrary();
     }
 
-    private static Optional<Integer> shortest(Exhaustive.Coverage coverage) {
-        return Optional.ofNullable(coverage.failure())
-                .map(failure -> failure.size().steps());
+    private void agreeWithThePlainSearch(Program program) {
+        int steps = 0;
+        while (steps < LONGEST && everyRun(program, steps + 1, new HashMap<>())) {
+            steps++;
+        }
+        agreeAt(steps, program);
     }
 
-    private Set<List<Integer>> statesOf(Program program, boolean reduced) {
-        Set<List<Integer>> states = new HashSet<>();
-        search(program, reduced, state -> {
-            states.add(state);
-            return true;
-        });
-        return states;
+    /** On the states that are reached, and on the length of the shortest run to one of the farthest. */
+    private void agreeAt(int steps, Program program) {
+        Map<String, Integer> plain = new TreeMap<>();
+        Assume.that(everyRun(program, steps, plain));
+        var farthest = plain.entrySet().stream()
+                .filter(state -> !state.getKey().startsWith("the end"))
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow();
+        String forbidden = farthest.getKey();
+        for (Rules rules : bothReductions(program)) {
+            Set<String> states = ConcurrentHashMap.newKeySet();
+            search(program, rules, new Exhaustive(steps, 2, Long.MAX_VALUE, true), states::add);
+            assertThat(states).containsExactlyInAnyOrderElementsOf(plain.keySet());
+
+            Exhaustive.Coverage proof = search(
+                    program,
+                    rules,
+                    new Exhaustive(steps, 2, Long.MAX_VALUE, true),
+                    state -> assertThat(state).isNotEqualTo(forbidden));
+            assertThat(proof.failure().size().steps()).isEqualTo(farthest.getValue());
+        }
     }
 
-    private Exhaustive.Coverage search(Program program, boolean reduced, Predicate<List<Integer>> allowed) {
-        Workload workload = new Workload(program, world -> wire(world, program, allowed), List::of);
-        return new Exhaustive(6, 1, Long.MAX_VALUE, reduced)
-                .shortest(
-                        simulator,
-                        Rules.DEFAULT.withFaults(Set.copyOf(program.faults)),
-                        workload,
-                        Progress.SILENT,
-                        failure -> true);
+    private static Rules rules(Program program) {
+        return Rules.DEFAULT.withFaults(program.faults()).withMaxFaults(program.maxFaults());
     }
 
-    private static void wire(World world, Program program, Predicate<List<Integer>> allowed) {
-        List<Keys> stores = List.of(world.keys("left"), world.keys("right"));
-        Node server = world.node("server").withTimeout(Duration.ofSeconds(1));
-        Database database = server.database("CREATE TABLE t (n INT);");
-        Runnable insert = () -> Sql.on(database).update("INSERT INTO t VALUES (1)");
-        Runnable call = server.serve(Runnable.class, () -> insert);
-        for (List<Instruction> instructions : program.actors) {
-            world.actor(
-                    "actor",
-                    () -> instructions.forEach(instruction -> {
-                        KeyValue store = stores.get(instruction.store).connect();
-                        switch (instruction.kind) {
-                            case INCREMENT -> store.send(new Command.Add("n", 1));
-                            case DECREMENT -> store.send(new Command.Add("n", -1));
-                            case COPY ->
-                                store.send(new Command.Add(
-                                        "n",
-                                        stores.get(1 - instruction.store)
-                                                .connect()
-                                                .count("n")));
-                            case GUARDED_INCREMENT -> {
-                                store.watch("n");
-                                store.exec(new Command.Add("n", 1));
-                            }
-                            case INSERT -> insert.run();
-                            case CALL -> call.run();
-                            case SLEEP -> world.clock().sleep(Duration.ofMillis(100 + instruction.store));
+    /** The promise is made even where it is false, as the search must notice that. */
+    private static List<Rules> bothReductions(Program program) {
+        return List.of(rules(program), rules(program).withStatelessNodes());
+    }
+
+    private static List<String> within(int steps, Map<String, Integer> distances) {
+        return distances.keySet().stream()
+                .filter(state -> distances.get(state) <= steps)
+                .toList();
+    }
+
+    private Exhaustive.Coverage search(Program program, Rules rules, Exhaustive bounds, Consumer<String> seen) {
+        return bounds.shortest(
+                simulator,
+                rules,
+                new Workload(program, world -> program.wire(world, seen), List::of),
+                Progress.SILENT,
+                failure -> failure.invariant().equals("a state"));
+    }
+
+    /** The plain search, which shares no code with the one under test. Returns whether it finished. */
+    private boolean everyRun(Program program, int maxSteps, Map<String, Integer> distances) {
+        Deque<List<Integer>> prefixes = new ArrayDeque<>(List.of(List.of()));
+        for (int runs = 0; runs < PLAIN_RUNS && !prefixes.isEmpty(); runs++) {
+            List<Integer> prefix = prefixes.pop();
+            List<Integer> taken = new ArrayList<>();
+            run(program, maxSteps, distances, enabled -> {
+                boolean known = taken.size() < prefix.size();
+                for (int other = 1; !known && other < enabled.size(); other++) {
+                    prefixes.push(
+                            Stream.concat(taken.stream(), Stream.of(other)).toList());
+                }
+                taken.add(known ? prefix.get(taken.size()) : 0);
+                return taken.get(taken.size() - 1);
+            });
+        }
+        return prefixes.isEmpty();
+    }
+
+    /** Notes in {@code distances} the fewest steps in which each state has been reached. */
+    private void run(Program program, int maxSteps, Map<String, Integer> distances, ToIntFunction<List<Choice>> pick) {
+        int[] steps = {0};
+        simulator.run(
+                world -> program.wire(world, state -> distances.merge(state, steps[0], Math::min)),
+                rules(program),
+                new Scheduler() {
+                    @Override
+                    public Choice pick(List<Choice> enabled) {
+                        List<Choice> allowed = enabled.stream()
+                                .filter(choice ->
+                                        steps[0] < maxSteps || !choice.move().isStep())
+                                .toList();
+                        if (allowed.isEmpty()) {
+                            return null;
                         }
-                    }));
-        }
-        BooleanSupplier holds = () -> allowed.test(List.of(
-                (int) stores.get(0).count("n"),
-                (int) stores.get(1).count("n"),
-                database.rows("SELECT * FROM t").size()));
-        if (program.onlyAtTheEnd) {
-            world.eventually("the state is allowed", holds);
-        } else {
-            world.always("the state is allowed", holds);
-        }
+                        Choice choice = allowed.get(pick.applyAsInt(allowed));
+                        steps[0] += choice.move().isStep() ? 1 : 0;
+                        return choice;
+                    }
+
+                    @Override
+                    public boolean startsLate(String actor) {
+                        return true;
+                    }
+                });
     }
 }

@@ -83,7 +83,8 @@ class ShrinkerTest {
         Failure failure = RandomSearch.run(scenario, new RandomSearch.Plan(0, 50_000, 1, 1, 1), Progress.SILENT)
                 .failure();
         try (Simulator simulator = new Simulator()) {
-            Shrinker shrinker = new Shrinker(simulator, scenario, failure, 5, Progress.SILENT).finish();
+            Shrinker shrinker =
+                    new Shrinker(simulator, scenario, failure, new Shrinker.Proof(5, 1), Progress.SILENT).finish();
 
             assertThat(shrinker.best().size().steps()).isEqualTo(11);
             assertThat(shrinker.provedShortest()).isFalse();

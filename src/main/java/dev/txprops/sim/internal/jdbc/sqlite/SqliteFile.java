@@ -4,6 +4,7 @@ import dev.txprops.sim.internal.jdbc.Backend;
 import dev.txprops.sim.internal.jdbc.RunContext;
 import dev.txprops.sim.internal.jdbc.Session;
 import dev.txprops.sim.internal.jdbc.SimResults;
+import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
@@ -25,6 +27,9 @@ import org.sqlite.SQLiteException;
 final class SqliteFile implements Backend {
     private static final String TABLES =
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid";
+    private static final String STORED_TABLES = """
+            SELECT name, wr FROM pragma_table_list
+            WHERE schema = 'main' AND type IN ('table', 'shadow') AND name <> 'sqlite_schema' ORDER BY name""";
     private static final int MOST_READINGS = 1024;
 
     final List<SqliteSession> sessions = new ArrayList<>();
@@ -171,6 +176,25 @@ final class SqliteFile implements Backend {
             all.remove(idle.element());
             idle.pop().link.close();
         }
+    }
+
+    @Override
+    public OptionalLong digest() {
+        try {
+            return unusual ? OptionalLong.empty() : Digest.ofValue(allRows());
+        } catch (SQLException unreadable) {
+            return OptionalLong.empty();
+        }
+    }
+
+    /** With their row ids, which decide the order of later results. */
+    private List<Object> allRows() throws SQLException {
+        List<Object> tables = new ArrayList<>();
+        for (List<@Nullable Object> table : observer.query(STORED_TABLES)) {
+            String rowid = Objects.equals(table.get(1), 0) ? "_rowid_, " : "";
+            tables.add(observer.query("SELECT " + rowid + "* FROM " + quoted(table.get(0))));
+        }
+        return tables;
     }
 
     @Override
