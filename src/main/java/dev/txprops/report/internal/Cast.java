@@ -43,6 +43,25 @@ final class Cast {
                 .filter(actor -> actor.node().equals(node) && !actor.lane().equals(node)));
     }
 
+    /** The work that only a restart sets going, if step {@code number} is one. */
+    List<String> recoveries(int number) {
+        String node = steps.get(number - 1).lane();
+        Set<String> usual =
+                after(0).stream().map(actor -> pass(actor.name(), node)).collect(Collectors.toSet());
+        return after(number).stream()
+                .map(actor -> pass(actor.name(), node))
+                .filter(pass -> !pass.isEmpty() && !usual.contains(pass))
+                .distinct()
+                .toList();
+    }
+
+    /** "recovery" for the task "catalog recovery 2"; empty if the task is no recovery or background pass of the node. */
+    static String pass(String task, String node) {
+        return task.startsWith(node + " ") && !task.contains(".") && !task.contains("/")
+                ? task.substring(node.length() + 1).replaceFirst(" \\d+$", "")
+                : "";
+    }
+
     /** Who could have moved in place of the pause that is step {@code number}: those in mid-work, if there are any. */
     List<String> stalledIn(int number) {
         Set<String> begun = steps.subList(0, number - 1).stream()
@@ -63,10 +82,12 @@ final class Cast {
 
     /** A reply that is ready after the step, and still unsent when the run ends. An invariant sees it all the same. */
     Optional<Step> unsentReply(int number) {
-        Choice own = steps.get(number - 1).choice();
-        return offered(number, own)
-                .filter(next -> next.kind() == Step.Kind.REPLY)
-                .filter(reply -> offered(steps.size(), own).isPresent());
+        Set<String> ready = replying(number - 1).map(State.Actor::name).collect(Collectors.toSet());
+        Set<String> unsent = replying(steps.size()).map(State.Actor::name).collect(Collectors.toSet());
+        return replying(number)
+                .filter(actor -> !ready.contains(actor.name()) && unsent.contains(actor.name()))
+                .flatMap(actor -> Stream.ofNullable(actor.next()))
+                .findFirst();
     }
 
     /** The step that {@code choice} would take, or strike, after step {@code number}. */
@@ -76,6 +97,11 @@ final class Cast {
                         actor.name().equals(choice.actor()) && !choice.strand().isEmpty())
                 .flatMap(actor -> Stream.ofNullable(actor.next()))
                 .findFirst();
+    }
+
+    private Stream<State.Actor> replying(int number) {
+        return after(number).stream()
+                .filter(actor -> actor.next() != null && actor.next().kind() == Step.Kind.REPLY);
     }
 
     private List<State.Actor> after(int number) {

@@ -13,10 +13,14 @@ import java.util.List;
 record Crux(List<Mark> marks, String reason) {
     static final Crux NONE = new Crux(List.of(), "");
 
-    /** A step, or an uninterrupted transaction, and the code that took it; that is empty for a crash. */
-    record Mark(int from, int to, String method, String line) {
+    /**
+     * A step, or an uninterrupted transaction, and the code that took it; that is empty for a crash.
+     *
+     * @param after whether the step has no line of its own, as a reply has none, so that this is its actor's last
+     */
+    record Mark(int from, int to, boolean after, String method, String line, String caller) {
         String steps() {
-            return from == to ? "step " + from : "steps " + from + "-" + to;
+            return Passage.steps(from, to);
         }
     }
 

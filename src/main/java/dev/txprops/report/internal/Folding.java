@@ -5,6 +5,7 @@ import dev.txprops.report.internal.Passage.Form;
 import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Turns steps into fewer lines. The longer the story, the more is folded; a fault never is. */
@@ -17,6 +18,7 @@ final class Folding {
 
     private static final int LONGEST_JOINED = 67;
     private static final int LONGEST_TURN = 24;
+    private static final Pattern NUMBER = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\d+");
 
     private Folding() {}
 
@@ -55,12 +57,19 @@ final class Folding {
 
     /** Tells a turn of a loop once, and then how often it came again. */
     static List<Passage> repeats(Narrator narrator, List<Passage> passages) {
+        List<Passage> folded = repeats(narrator, passages, false);
+        return folded.size() > MOST_LINES_APART ? repeats(narrator, folded, true) : folded;
+    }
+
+    /** A loop that {@code counts} has other numbers or ids in each turn, so its last turn is told as well. */
+    private static List<Passage> repeats(Narrator narrator, List<Passage> passages, boolean counts) {
+        List<String> shapes = passages.stream().map(each -> shape(each, counts)).toList();
         List<Passage> folded = new ArrayList<>();
         for (int at = 0; at < passages.size(); ) {
             int turn = 1;
             int again = 0;
             for (int length = 1; length <= LONGEST_TURN; length++) {
-                int times = timesAgain(narrator, passages, at, length);
+                int times = timesAgain(narrator, passages, shapes, at, length) - (counts ? 1 : 0);
                 if (times >= 2 && times * length > again * turn) {
                     turn = length;
                     again = times;
@@ -71,10 +80,9 @@ final class Folding {
             if (again > 0) {
                 Passage first = passages.get(at + turn);
                 int from = passages.get(at).from();
-                String what = from == first.from() - 1
-                        ? "step " + from + " repeats "
-                        : "steps " + from + "-" + (first.from() - 1) + " repeat ";
-                String text = what + PlainText.count(again, "more time");
+                String what =
+                        Passage.steps(from, first.from() - 1) + (from == first.from() - 1 ? " repeats " : " repeat ");
+                String text = what + PlainText.count(again, "more time") + (counts ? ", with other numbers" : "");
                 folded.add(new Passage(
                         first.from(), passages.get(end - 1).to(), first.step(), Form.REPEAT, text, List.of()));
             }
@@ -83,10 +91,10 @@ final class Folding {
         return folded;
     }
 
-    private static int timesAgain(Narrator narrator, List<Passage> passages, int at, int length) {
+    private static int timesAgain(Narrator narrator, List<Passage> passages, List<String> shapes, int at, int length) {
         int next = at + length;
         while (next < passages.size()
-                && isAlike(passages.get(next - length), passages.get(next))
+                && shapes.get(next - length).equals(shapes.get(next))
                 && (passages.get(at).from() >= narrator.loopStart()
                         || passages.get(next).to() < narrator.loopStart())) {
             next++;
@@ -94,20 +102,15 @@ final class Folding {
         return (next - at) / length - 1;
     }
 
-    /** A backoff waits longer each time, and is the same loop for all that. */
-    private static boolean isAlike(Passage one, Passage other) {
-        if (!one.lane().equals(other.lane())
-                || one.step().choice().isFault()
-                || !one.notes().equals(other.notes())) {
-            return false;
+    /** What the turns of a loop have in common. A backoff waits longer each time, and no fault is like another. */
+    private static String shape(Passage passage, boolean counts) {
+        if (passage.step().choice().isFault() || passage.form() == Form.REPEAT) {
+            return passage.numbers();
         }
-        return one.step().kind() == Step.Kind.TIME
-                ? afterDuration(one).equals(afterDuration(other))
-                : one.text().equals(other.text());
-    }
-
-    private static String afterDuration(Passage time) {
-        return time.text().substring(time.text().indexOf(':') + 1);
+        String text =
+                passage.step().kind() == Step.Kind.TIME ? passage.text().replaceFirst("^[^:]*", "") : passage.text();
+        String whole = text + passage.notes();
+        return passage.lane() + ": " + (counts ? NUMBER.matcher(whole).replaceAll("#") : whole);
     }
 
     private static List<Passage> joined(Narrator narrator, List<Passage> passages) {
@@ -179,20 +182,35 @@ final class Folding {
 
     private static Passage step(Narrator narrator, int number) {
         Step step = narrator.step(number);
-        List<String> notes = new ArrayList<>(step.text().startsWith("EVAL") ? narrator.changes(number) : List.of());
+        List<String> notes = new ArrayList<>();
+        if (step.text().startsWith("EVAL") && !narrator.changes(number).isEmpty()) {
+            notes.add("the script changes " + String.join("; ", narrator.changes(number)));
+        }
         notes.addAll(narrator.notes(number));
         return new Passage(number, number, step, Form.STEP, named(narrator, number, narrator.told(number)), notes);
     }
 
-    /** Work that changed nothing is told by its last statement, which is what it gave up on. */
+    /**
+     * Work that changed nothing is told by its last statement, which is what it gave up on. Work inside another's open
+     * transaction keeps its last query before a write, as the race lies in what each of them saw.
+     */
     private static Passage effect(Narrator narrator, int from, int to) {
         String text = String.join("; ", narrator.changes(to));
         if (text.isEmpty()) {
             Step last = narrator.step(Math.max(from, to - 1));
-            boolean query = last.text().matches("(?is)(SELECT|WITH).*");
+
             boolean undone = narrator.step(to).text().matches("(?is)(ROLLBACK|ABORT|close).*");
             text = (from == to ? "" : undone ? "rolled back: " : "no change: ")
-                    + (query ? Narrator.describe(last) : Narrator.headed(last, Narrator.brief(last)));
+                    + (Narrator.isQuery(last) ? Narrator.describe(last) : Narrator.headed(last, Narrator.brief(last)));
+        } else if (narrator.meetsATransaction(from)) {
+            text = IntStream.range(from, to)
+                            .mapToObj(narrator::step)
+                            .takeWhile(step -> !Narrator.isWrite(step))
+                            .filter(Narrator::isQuery)
+                            .reduce((earlier, later) -> later)
+                            .map(query -> Narrator.headed(query, Narrator.brief(query)) + "; then ")
+                            .orElse("")
+                    + text;
         }
         List<String> notes = IntStream.rangeClosed(from, to)
                 .boxed()

@@ -3,7 +3,10 @@ package dev.txprops.report.internal;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.search.internal.Failure;
 import dev.txprops.search.internal.shrink.Essentials;
+import dev.txprops.search.internal.shrink.Essentials.Ingredient;
+import dev.txprops.search.internal.shrink.Essentials.Need;
 import dev.txprops.search.internal.shrink.LooseReplay;
+import dev.txprops.sim.Fault;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.Simulator;
 import dev.txprops.sim.internal.model.Choice;
@@ -12,26 +15,33 @@ import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the {@link Crux} of a failure. It runs the case again with a pair of steps in the other order, until the
- * invariant holds. If no order helps, it goes by what the invariant read.
+ * invariant holds. If no order helps, it goes by what the invariant read, or by a fault that the failure needs.
  */
 final class Inquiry {
     private record Pair(Passage first, Passage second) {}
 
-    /** Bounds the runs of each kind of inquiry, and how far back from the end it looks. */
+    /** Bounds the runs of each kind of inquiry, and how far back from the end it looks for anything but a fault. */
     private static final int MOST_RUNS = 20;
 
-    private static final int MOST_PASSAGES = 200;
+    private static final int MOST_STEPS = 200;
+    private static final Set<Fault> LASTING = EnumSet.of(Fault.OUTAGE, Fault.PARTITION);
 
     private final Simulator simulator;
     private final Finding finding;
     private final Narrator narrator;
     private final List<Passage> latestFirst;
+    private @Nullable List<Ingredient> essentials;
 
     Inquiry(Simulator simulator, Finding finding, Narrator narrator) {
         this.simulator = simulator;
@@ -39,19 +49,33 @@ final class Inquiry {
         this.narrator = narrator;
         this.latestFirst = Folding.transactions(narrator).stream()
                 .sorted(Comparator.comparing(Passage::from).reversed())
-                .limit(MOST_PASSAGES)
+                .filter(each -> each.step().choice().isFault() || each.to() > narrator.last() - MOST_STEPS)
                 .toList();
     }
 
     Crux crux() {
+        return byDeadlock()
+                .or(this::byOrder)
+                .or(() -> byFault(LASTING::contains))
+                .or(this::byEvidence)
+                .or(() -> byFault(fault -> true))
+                .or(this::byInterruption)
+                .orElseGet(() -> crux("The last work before the failure is in %s.", lastDeed()));
+    }
+
+    /** The statement that the server failed with 40P01, and the last one that had begun to wait before it. */
+    private Optional<Crux> byDeadlock() {
+        return pairs().filter(pair -> pair.second.step().result().startsWith("40P01"))
+                .filter(pair -> Narrator.isWait(pair.first.step().result()))
+                .findFirst()
+                .map(pair -> crux("The wait of %s becomes a deadlock in %s.", pair.first, pair.second));
+    }
+
+    private Optional<Crux> byOrder() {
         return Stream.concat(faultWindows().limit(MOST_RUNS), races().limit(MOST_RUNS)).toList().stream()
                 .filter(this::holdsInTheOtherOrder)
                 .findFirst()
-                .map(pair -> crux(
-                        "Had the second come before the first, the invariant would hold.", pair.first, pair.second))
-                .or(this::byEvidence)
-                .or(this::byInterruption)
-                .orElseGet(() -> crux("It is the last piece of work before the failure.", lastDeed()));
+                .map(pair -> crux("Had %2$s come before %1$s, the invariant would hold.", pair.first, pair.second));
     }
 
     /** A fault that strikes a node, with each step before it: one of them opens the window that it needs. */
@@ -62,15 +86,19 @@ final class Inquiry {
         });
     }
 
-    /** Two actors at one store. First come those where one goes on after the other has changed what it saw. */
+    /**
+     * Two actors at one store. First come those where one goes on after the other has changed what it saw, and among
+     * them the latest point at which the run could have been saved.
+     */
     private Stream<Pair> races() {
         return pairs().filter(pair -> isAtAStore(pair.first) && isAtAStore(pair.second))
                 .filter(pair ->
                         pair.first.step().target().equals(pair.second.step().target()))
                 .filter(pair -> !strand(pair.first).equals(strand(pair.second)))
                 .filter(pair -> writes(pair.first) || writes(pair.second))
-                .sorted(Comparator.comparing(
-                        pair -> !(writes(pair.second) && narrator.cast().outlives(pair.first.to(), pair.second.to()))));
+                .sorted(Comparator.comparing((Pair pair) ->
+                                !(writes(pair.second) && narrator.cast().outlives(pair.first.to(), pair.second.to())))
+                        .thenComparing(pair -> -pair.first.from()));
     }
 
     private Stream<Pair> pairs() {
@@ -122,18 +150,51 @@ final class Inquiry {
                 .filter(each -> each.step().target().equals(last.step().target()))
                 .findFirst()
                 .or(() -> read.stream().reduce((later, earlier) -> earlier))
-                .map(first -> crux("The first wrote to a store that the invariant reads.", first, last));
+                .map(first -> crux("The invariant reads the store that %s changed, and fails after %s.", first, last));
+    }
+
+    /** A fault that the failure needs, and what the code makes of it: at once, or in the end if the fault lasts. */
+    private Optional<Crux> byFault(Predicate<Fault> which) {
+        return latestFirst.stream()
+                .filter(each -> each.step().choice().isFault()
+                        && which.test(each.step().choice().move().fault()))
+                .filter(each -> essentials().contains(new Ingredient(each.from(), true, Need.ESSENTIAL)))
+                .findFirst()
+                .map(fault -> {
+                    Passage sequel = latestFirst.stream()
+                            .filter(each ->
+                                    each.from() > fault.to() && strand(each).equals(strand(fault)))
+                            .filter(each -> !strand(each).isEmpty()
+                                    && !LASTING.contains(
+                                            fault.step().choice().move().fault()))
+                            .reduce((later, earlier) -> earlier)
+                            .orElseGet(this::lastDeed);
+                    return sequel.from() > fault.to()
+                            ? crux(
+                                    "The invariant fails after %2$s, and would hold without the fault in %1$s.",
+                                    fault, sequel)
+                            : crux("Without this fault, the invariant would hold.", fault);
+                });
+    }
+
+    private List<Ingredient> essentials() {
+        if (essentials == null) {
+            essentials = Failure.of(finding.workload(), finding.trace())
+                    .filter(failure -> failure.size().switches() <= MOST_RUNS)
+                    .map(failure -> Essentials.of(simulator, finding.rules(), failure))
+                    .orElse(List.of());
+        }
+        return essentials;
     }
 
     private Optional<Crux> byInterruption() {
-        return Failure.of(finding.workload(), finding.trace()).stream()
-                .filter(failure -> failure.size().switches() <= MOST_RUNS)
-                .flatMap(failure -> Essentials.of(simulator, finding.rules(), failure).stream())
-                .filter(each -> !each.fault() && each.need() == Essentials.Need.ESSENTIAL)
+        return essentials().stream()
+                .filter(each -> !each.fault() && each.need() == Need.ESSENTIAL)
                 .flatMap(turn -> pairs().filter(pair ->
                         pair.second.from() == turn.step() && !strand(pair.first).isEmpty()))
                 .findFirst()
-                .map(pair -> crux("Had the second not cut in, the invariant would hold.", pair.first, pair.second));
+                .map(pair ->
+                        crux("Had %2$s not cut in after %1$s, the invariant would hold.", pair.first, pair.second));
     }
 
     private Passage lastDeed() {
@@ -143,13 +204,21 @@ final class Inquiry {
                 .orElse(latestFirst.get(0));
     }
 
+    /** {@code reason} is a format, whose arguments are the steps of the passages. */
     private Crux crux(String reason, Passage... passages) {
-        return new Crux(Stream.of(passages).map(this::mark).toList(), reason);
+        List<Crux.Mark> marks = Stream.of(passages).map(this::mark).toList();
+        return new Crux(
+                marks, reason.formatted(marks.stream().map(Crux.Mark::steps).toArray()));
     }
 
-    /** A reply has no line of its own, so it gets the last one that its handler ran. */
+    /** A transaction gets the line of its last write. A reply has none, so it gets the last that its handler ran. */
     private Crux.Mark mark(Passage passage) {
-        Step code = passage.step();
+        Step own = IntStream.iterate(passage.to(), number -> number > passage.from(), number -> number - 1)
+                .mapToObj(narrator::step)
+                .filter(Narrator::isWrite)
+                .findFirst()
+                .orElse(passage.step());
+        Step code = own;
         for (int number = passage.from(); number > 0 && code.method().isEmpty(); number--) {
             Step earlier = narrator.step(number);
             code = earlier.choice().actor().equals(code.choice().actor())
@@ -157,7 +226,8 @@ final class Inquiry {
                     ? earlier
                     : code;
         }
-        return new Crux.Mark(passage.from(), passage.to(), code.method(), code.line());
+        return new Crux.Mark(
+                passage.from(), passage.to(), own.method().isEmpty(), code.method(), code.line(), code.caller());
     }
 
     private boolean writes(Passage passage) {

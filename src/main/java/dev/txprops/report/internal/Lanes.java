@@ -37,8 +37,8 @@ final class Lanes {
         }
     }
 
-    /** Draws with the widest columns that need the fewest lines. From step {@code loopStart} on, all repeats for ever. */
-    static List<String> draw(List<Passage> passages, Crux crux, int loopStart) {
+    /** Draws with the widest columns that need the fewest lines. */
+    static List<String> draw(List<Passage> passages, Crux crux, Narrator narrator) {
         if (passages.isEmpty()) {
             return List.of("  No step was taken: no statement, command or call came before this.");
         }
@@ -47,11 +47,14 @@ final class Lanes {
             Lanes lanes = new Lanes(passages, crux, narrowing);
             lanes.header();
             for (Passage passage : passages) {
-                if (passage.from() == loopStart) {
+                if (passage.from() == narrator.loopStart()) {
                     lanes.lines.add(
                             " ".repeat(lanes.columns[0]) + "---- from here on, the same steps repeat for ever ----");
                 }
                 lanes.add(passage);
+            }
+            if (narrator.endsAtRest()) {
+                lanes.lines.add(" ".repeat(lanes.columns[0]) + "---- " + Narrator.AT_REST + " ----");
             }
             best = best.isEmpty() || lanes.lines.size() < best.size() ? lanes.lines : best;
         }
@@ -88,7 +91,7 @@ final class Lanes {
     }
 
     private void write(String head, int lane, String text) {
-        List<String> wrapped = PlainText.wrap(head, columns[lane] + 2, text);
+        List<String> wrapped = wrap(head, columns[lane] + 2, text);
         for (int i = 0; i < wrapped.size(); i++) {
             String part = wrapped.get(i);
             StringBuilder line = new StringBuilder(
@@ -100,6 +103,18 @@ final class Lanes {
             }
             lines.add(line.toString());
         }
+    }
+
+    /** Breaks before a step's result, where that takes no more lines. */
+    private static List<String> wrap(String head, int indent, String text) {
+        List<String> anywhere = PlainText.wrap(head, indent, text);
+        int result = text.lastIndexOf(" => ");
+        if (result < 0) {
+            return anywhere;
+        }
+        List<String> apart = new ArrayList<>(PlainText.wrap(head, indent, text.substring(0, result)));
+        apart.addAll(PlainText.wrap(" ".repeat(indent), indent, text.substring(result + 1)));
+        return apart.size() <= anywhere.size() ? apart : anywhere;
     }
 
     /** The margin, and a bar for each lane to the left of {@code lane}. */

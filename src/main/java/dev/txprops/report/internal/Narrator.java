@@ -1,20 +1,27 @@
 package dev.txprops.report.internal;
 
-import dev.txprops.io.internal.Excerpt;
+import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
 import dev.txprops.sim.internal.model.Violation;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The words for the steps of a detailed run, by number. Stories, pages and the explorer all take theirs from here. */
 final class Narrator {
+    static final String AT_REST = "the end: nobody has anything left to do";
+
     private static final int LONGEST_TEXT = 500;
+    private static final Pattern JUMP = Pattern.compile("(\\d{5,18}) ms pass");
 
     private final List<Step> steps;
     private final Cast cast;
@@ -23,6 +30,7 @@ final class Narrator {
     private final Map<Integer, Span<LocalTransaction>> transactions;
     private final List<Span<Step>> waits = new ArrayList<>();
     private final int loopStart;
+    private final boolean endsAtRest;
 
     Narrator(Trace trace) {
         steps = trace.steps();
@@ -35,6 +43,7 @@ final class Narrator {
         transactions = LocalTransaction.in(steps, cast).stream().collect(Collectors.toMap(Span::from, span -> span));
         Violation violation = trace.violation();
         loopStart = steps.size() + 1 - (violation == null ? 0 : violation.loopLength());
+        endsAtRest = violation != null && violation.atRest();
         findWaits();
     }
 
@@ -55,7 +64,22 @@ final class Narrator {
 
     /** {@code deed} between the step's fault and its result. */
     static String headed(Step step, String deed) {
-        return faultOf(step.choice().move()) + deed + (step.result().isEmpty() ? "" : " => " + cut(step.result()));
+        return faultOf(step.choice().move()) + deed + (result(step).isEmpty() ? "" : " => " + result(step));
+    }
+
+    /** JDBC counts 0 rows for a statement such as SET, which would read as if it had failed. */
+    static String result(Step step) {
+        boolean countsNothing = step.result().equals("0 rows")
+                && step.text().matches("(?is)(SET|LOCK|CREATE|DROP|ALTER|SAVEPOINT|RELEASE|BEGIN|START|PRAGMA)\\b.*");
+        return countsNothing ? "" : cut(step.result());
+    }
+
+    static boolean isQuery(Step step) {
+        return step.text().matches("(?is)(SELECT|WITH)\\b.*");
+    }
+
+    static boolean isWrite(Step step) {
+        return step.text().matches("(?is)(INSERT|UPDATE|DELETE|REPLACE|MERGE)\\b.*");
     }
 
     /** LATE DELIVERY and a colon; empty for a move that is no fault. */
@@ -100,10 +124,23 @@ final class Narrator {
         return loopStart;
     }
 
+    /** Whether the invariant was judged when all work had drained, so that what is missing will never come. */
+    boolean endsAtRest() {
+        return endsAtRest;
+    }
+
     /** The step that ends the transaction which step {@code number} begins; 0 if it begins none. */
     int endOfTransaction(int number) {
         Span<LocalTransaction> begun = transactions.get(number);
         return begun == null ? 0 : begun.to();
+    }
+
+    /** Whether a transaction that began earlier is open at the database of step {@code number}. */
+    boolean meetsATransaction(int number) {
+        return transactions.values().stream()
+                .anyMatch(open -> open.from() < number
+                        && number < open.to()
+                        && open.value().database().equals(step(number).target()));
     }
 
     /** What the step committed, a phrase a row. */
@@ -123,7 +160,7 @@ final class Narrator {
     /** What the step does, where an arrow shows the rest. */
     String caption(int number) {
         Step step = step(number);
-        String text = cut(step.text());
+        String text = step.kind() == Step.Kind.TIME ? inLargerUnits(cut(step.text())) : cut(step.text());
         for (Span<Step> wait : waits) {
             if (wait.to() == number && wait.value().text().equals(step.text())) {
                 return "step " + wait.from() + " goes on: " + brief(step);
@@ -155,8 +192,12 @@ final class Narrator {
                     .sorted()
                     .forEach(from -> notes.add("the open transaction of step " + from + " rolls back"));
         }
+        if (step.kind() == Step.Kind.CRASH || step.kind() == Step.Kind.RESTART) {
+            cast.recoveries(number).forEach(recovery -> notes.add("the restart starts [" + recovery + "]"));
+        }
         step.notes().forEach(note -> notes.add(cut(note)));
-        cast.unsentReply(number).ifPresent(reply -> notes.add("it returns: " + cut(reply.text())));
+        cast.unsentReply(number)
+                .ifPresent(reply -> notes.add(reply.lane() + " is about to reply: " + cut(reply.text())));
         return notes;
     }
 
@@ -166,9 +207,7 @@ final class Narrator {
         String actor = step.choice().actor();
         boolean takesOver = step.choice().strand().equals(actor)
                 && (number == 1 || !step(number - 1).choice().strand().equals(actor));
-        return takesOver && actor.startsWith(step.lane() + " ") && !actor.contains(".")
-                ? actor.substring(step.lane().length() + 1).replaceFirst(" \\d+$", "")
-                : "";
+        return takesOver ? Cast.pass(actor, step.lane()) : "";
     }
 
     /** "ann stalls", "ann and bob stall". */
@@ -177,6 +216,27 @@ final class Narrator {
         return last == 0
                 ? names.get(0) + " " + verb + "s"
                 : String.join(", ", names.subList(0, last)) + " and " + names.get(last) + " " + verb;
+    }
+
+    /** Makes "1 minute passes" of "60000 ms pass". A file keeps the latter, so that older ones replay unchanged. */
+    private static String inLargerUnits(String text) {
+        Matcher jump = JUMP.matcher(text);
+        if (!jump.lookingAt()) {
+            return text;
+        }
+        long millis = Long.parseLong(jump.group(1));
+        ChronoUnit unit = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
+                .filter(each -> millis
+                        >= each.getDuration().toMillis()
+                                * (millis % each.getDuration().toMillis() == 0 ? 1 : 10))
+                .findFirst()
+                .orElseThrow();
+        long count = millis / unit.getDuration().toMillis();
+        String name = unit.name().toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+        return (millis % unit.getDuration().toMillis() == 0 ? "" : "over ")
+                + PlainText.count(count, name)
+                + (count == 1 ? " passes" : " pass")
+                + text.substring(jump.end());
     }
 
     private void findWaits() {
@@ -200,6 +260,6 @@ final class Narrator {
     }
 
     private static String cut(String text) {
-        return Excerpt.of(text, LONGEST_TEXT);
+        return LongValues.cutInCode(text, LONGEST_TEXT);
     }
 }

@@ -53,6 +53,10 @@ public final class Page {
             return number + 1;
         }
 
+        String result() {
+            return Narrator.result(step);
+        }
+
         String fault() {
             return Objects.toString(step.choice().move().fault(), "");
         }
@@ -120,6 +124,7 @@ public final class Page {
                         .toList());
         model.put("holds", Story.holds(finding));
         model.put("crux", crux);
+        model.put("atRest", narrator.endsAtRest() ? Narrator.AT_REST : "");
         model.put("workload", Story.workload(finding));
         model.put("size", Story.size(finding));
         model.put("teaches", finding.recurs() && !finding.lesson().isEmpty());

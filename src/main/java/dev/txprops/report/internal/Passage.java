@@ -28,6 +28,11 @@ record Passage(int from, int to, Step step, Form form, String text, List<String>
         return from == to ? String.valueOf(from) : from + "-" + to;
     }
 
+    /** "step 4", or "steps 4-7". */
+    static String steps(int from, int to) {
+        return from == to ? "step " + from : "steps " + from + "-" + to;
+    }
+
     boolean covers(int number) {
         return from <= number && number <= to;
     }

@@ -42,8 +42,9 @@ public final class Story {
             String prelude = String.join("; ", finding.trace().prelude());
             parts.add(PlainText.paragraph("Before step 1: ", Excerpt.of(prelude, LONGEST_LINE)));
         }
-        parts.add(String.join("\n", Lanes.draw(folding.apply(narrator), crux, narrator.loopStart())));
-        parts.add(where(crux) + PlainText.paragraph("", size(finding)));
+        List<Passage> passages = folding.apply(narrator);
+        parts.add(String.join("\n", Lanes.draw(passages, crux, narrator)));
+        parts.add(where(crux) + PlainText.paragraph("", size(finding)) + legend(passages, narrator));
         finding.trace().remarks().forEach(remark -> parts.add(PlainText.paragraph("Note: ", remark)));
         if (finding.recurs() && !finding.lesson().isEmpty()) {
             parts.add(PlainText.paragraph("Lesson: ", finding.lesson()) + "\n"
@@ -68,7 +69,7 @@ public final class Story {
 
     /** Also accounts for an actor that the workload names and the steps never show. */
     public static String workload(Finding finding) {
-        String workload = Excerpt.of(finding.workload().value().toString(), LONGEST_LINE);
+        String workload = LongValues.cutInProse(finding.workload().value().toString(), LONGEST_LINE);
         List<String> words = List.of(workload.split("[^\\w-]+"));
         List<String> idle = new Cast(finding.trace().start(), finding.trace().steps())
                 .idle().stream().filter(words::contains).toList();
@@ -79,7 +80,7 @@ public final class Story {
     static List<String> details(Violation violation) {
         List<String> all = violation.details();
         return Stream.concat(
-                        all.stream().limit(MOST_DETAILS).map(line -> Excerpt.of(line, LONGEST_LINE)),
+                        all.stream().limit(MOST_DETAILS).map(line -> LongValues.cutInProse(line, LONGEST_LINE)),
                         all.size() > MOST_DETAILS
                                 ? Stream.of("[" + PlainText.count(all.size() - MOST_DETAILS, "line") + " cut]")
                                 : Stream.empty())
@@ -90,12 +91,35 @@ public final class Story {
         if (crux.marks().isEmpty()) {
             return "";
         }
-        StringBuilder text = new StringBuilder("It goes wrong at the > marks. " + crux.reason() + "\n");
+        String opening = "It goes wrong at the > " + (crux.marks().size() == 1 ? "mark. " : "marks. ");
+        String reason = opening + crux.reason();
+        StringBuilder text = new StringBuilder(
+                        reason.length() > PlainText.WIDTH ? opening.strip() + "\n" + crux.reason() : reason)
+                .append('\n');
         for (Crux.Mark mark : crux.marks()) {
-            String code = mark.method().isEmpty() ? ", the fault" : ", in " + mark.method() + " (" + mark.line() + ")";
-            text.append(PlainText.paragraph("  ", mark.steps() + code)).append('\n');
+            String code = mark.method().isEmpty()
+                    ? ", the fault"
+                    : (mark.after() ? ", after " : ", in ") + mark.method() + " (" + mark.line() + ")";
+            String caller = mark.caller().isEmpty() ? "" : ", from " + mark.caller();
+            text.append(String.join("\n", PlainText.wrap("  ", 4, mark.steps() + code + caller)))
+                    .append('\n');
         }
-        return crux.marks().size() == 1 ? text.toString().replaceFirst("marks", "mark") : text.toString();
+        return text.toString();
+    }
+
+    /** Explains the folded lines by the first of them. */
+    private static String legend(List<Passage> passages, Narrator narrator) {
+        return passages.stream()
+                .filter(passage -> passage.form() == Passage.Form.EFFECT)
+                .flatMap(passage -> narrator.changes(passage.to()).stream())
+                .findFirst()
+                .map(
+                        change -> "\n"
+                                + PlainText.paragraph(
+                                        "",
+                                        "\"" + change.substring(0, change.indexOf(": "))
+                                                + ": ...\" is what was committed to that table. The page and replay --full show the SQL."))
+                .orElse("");
     }
 
     /** 4 steps, 0 faults, 2 switches. */

@@ -21,7 +21,6 @@ record Write(int step, TableHistory table, boolean keyed, List<String> before, L
     private static final List<String> TYPED_KEYS = List.of("key", "type", "value");
 
     private static final int MOST_NAMED = 3;
-    private static final int LONGEST_VALUE = 100;
 
     /** A phrase for each write, or for each table if there are many. A lone write also says what it replaced. */
     static List<String> phrases(List<Write> writes) {
@@ -34,8 +33,15 @@ record Write(int step, TableHistory table, boolean keyed, List<String> before, L
                 .collect(Collectors.groupingBy(write -> write.table.name(), LinkedHashMap::new, Collectors.toList()));
         return byTable.values().stream()
                 .map(own -> own.get(0).table.name() + ": "
-                        + (own.size() == 1 ? own.get(0).phrase(false) : PlainText.count(own.size(), "row") + " change"))
+                        + (own.size() == 1 ? own.get(0).phrase(false) : counted(own)))
                 .toList();
+    }
+
+    private static String counted(List<Write> writes) {
+        return writes.stream().allMatch(write -> write.before.isEmpty())
+                ? PlainText.count(writes.size(), "new row")
+                : PlainText.count(writes.size(), "row")
+                        + (writes.stream().allMatch(write -> write.after.isEmpty()) ? " are deleted" : " change");
     }
 
     private String phrase(boolean withOld) {
@@ -59,16 +65,18 @@ record Write(int step, TableHistory table, boolean keyed, List<String> before, L
                 .filter(i -> i != 1 || !table.columns().equals(TYPED_KEYS))
                 .filter(i -> update ? !before.get(i).equals(after.get(i)) : i == 0 || !isNull(row.get(i)))
                 .sorted(Comparator.comparing(i -> isNull(row.get(i))))
-                .map(i ->
-                        labelled(row, i) + (withOld && !isNull(row.get(i)) ? " (was " + cut(before.get(i)) + ")" : ""))
+                .map(i -> labelled(row, i)
+                        + (withOld && !isNull(row.get(i)) && !isNull(before.get(i))
+                                ? " (was " + cut(before.get(i)) + ")"
+                                : ""))
                 .collect(Collectors.joining(", "));
     }
 
-    /** A word speaks for itself. A number, a truth value or NULL needs the name of its column. */
+    /** A word speaks for itself. A number, a date, JSON, a truth value or NULL needs the name of its column. */
     private String labelled(List<String> row, int column) {
         String name = table.columns().get(column);
         String value = cut(row.get(column));
-        return value.matches("(?i)[-\\d.]*|null|true|false|t|f") && !name.equals("value") ? name + " " + value : value;
+        return value.matches("(?is)\\P{L}.*|null|true|false|t|f") && !name.equals("value") ? name + " " + value : value;
     }
 
     private static boolean isNull(String value) {
@@ -76,6 +84,6 @@ record Write(int step, TableHistory table, boolean keyed, List<String> before, L
     }
 
     private static String cut(String value) {
-        return Excerpt.of(value, LONGEST_VALUE);
+        return value.isEmpty() ? "''" : Excerpt.of(value, LongValues.LONGEST);
     }
 }

@@ -17,7 +17,7 @@ class CruxTest {
         "two-phase/eager-recovery, EagerRecovery.run, Coordinator.decide, come before",
         "two-phase/reused-id, DurableParticipant.prepare, DurableParticipant.abort, come before",
         "two-phase/unlogged-decision, Coordinator.announce, '', come before",
-        "saga/late-action, LateAction.undo, IdempotentStep.apply, come before",
+        "saga/late-action, LateAction.undo, LedgerAction.enter, come before",
         "saga/double-refund, LedgerAction.enter, LedgerAction.enter, invariant reads"
     })
     void theMarksFallOnTheStepsThatTheLessonSpeaksOf(String scenario, String first, String second, String reason) {

@@ -98,6 +98,42 @@ class FoldingTest {
     }
 
     @Test
+    void theStatementAroundLongValuesStaysWhole() {
+        Finding finding = after(
+                BANK,
+                sql -> sql.update(
+                        "UPDATE accounts SET owner = ?, balance=? WHERE id = 2", "a b ".repeat(500), new byte[5_000]));
+
+        assertThat(Story.of(finding).replaceAll("\\s+", " "))
+                .containsSubsequence(
+                        "SET owner = 'a b", "characters cut]", "', balance=", "characters cut]", "WHERE id = 2");
+    }
+
+    @Test
+    void aDateIsNamedByItsColumn() {
+        String schema = "CREATE TABLE seats (id INT, owner TEXT, at TEXT); INSERT INTO seats (id) VALUES (1);";
+
+        assertThat(Story.of(after(
+                        schema, sql -> sql.atomically(tx -> tx.update("UPDATE seats SET owner = 'ann', at = date()")))))
+                .contains("seats: id 1 = ann, at 2000-01-01\n", "\"seats: ...\" is what was committed to that table.");
+    }
+
+    @Test
+    void aLoopThatCountsShowsItsFirstAndLastTurn() {
+        String story = Story.of(after(BANK, sql -> {
+            for (int balance = 1; balance <= 30; balance++) {
+                sql.update("UPDATE accounts SET balance = ? WHERE id = 2", balance);
+            }
+        }));
+
+        assertThat(story)
+                .containsSubsequence(
+                        "balance 1 (was 0)",
+                        "2-29  ... step 1 repeats 28 more times, with other numbers",
+                        "balance 30 (was 29)");
+    }
+
+    @Test
     void aPageOfAHugeTableShowsTheRowsThatChange() {
         String huge = """
                 CREATE TABLE stock (item INT PRIMARY KEY, state TEXT);

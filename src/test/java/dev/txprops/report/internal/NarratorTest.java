@@ -30,9 +30,11 @@ class NarratorTest {
                 "watch/expired-lease | PAUSE: client-1 stalls while",
                 "two-phase/timeout-abort | PAUSE: coordinator stalls while",
                 "two-phase/timeout-abort | [timeout] votes: loan-1 = no (was yes)",
-                "saga/volatile-log | (clerk-1 runs on orchestrator and dies with it)",
+                "saga/volatile-log | (clerk-1 runs on orchestrator and dies with it",
                 "two-phase/volatile-prepare | (the open transaction of step 4 rolls back)",
-                "two-phase/sequential | (it returns: false)",
+                "two-phase/sequential | (membership is about to reply: false)",
+                "saga/volatile-log | the restart starts [recovery]",
+                "saga/dual-write | the end: nobody has anything left to do",
                 "watch/blind-resend | (client-2 takes no step)"
             })
     void aStorySays(String scenario, String phrase) {
@@ -69,6 +71,17 @@ class NarratorTest {
     }
 
     @Test
+    void aRequestShowsWhatItReturns() {
+        record Receipt(int cents) {}
+        Finding finding = Findings.found(Scenario.of("test/returns", world -> {
+            world.node("shop").request("ann", () -> new Receipt(90));
+            world.eventually("never", () -> false);
+        }));
+
+        assertThat(Story.of(finding)).contains("ann returns Receipt[cents=90]");
+    }
+
+    @Test
     @Tag("full")
     void aStatementThatWaitsSaysForWhomAndWhereItGoesOn() {
         Finding finding = Findings.found(Scenario.of("test/lock-order", world -> {
@@ -90,6 +103,13 @@ class NarratorTest {
 
     @Test
     @Tag("full")
+    void aTransactionInsideAnotherShowsWhatItRead() {
+        assertThat(Story.of(Findings.replayed(Reports.GALLERY.resolve("postgres-lost-update.json"))))
+                .contains("SELECT lent FROM branches ... => (0); then branches:");
+    }
+
+    @Test
+    @Tag("full")
     void aScriptShowsItsEffectAndAPageShowsKeysOfEveryType() {
         Finding finding = Findings.found(Scenario.of("test/types", world -> {
             Redis redis = world.redis("redis");
@@ -106,7 +126,7 @@ class NarratorTest {
             world.eventually("never", () -> false);
         }));
 
-        assertThat(Story.of(finding)).contains("(keys: name = ann)");
+        assertThat(Story.of(finding)).contains("(the script changes keys: name = ann)");
         assertThat(Page.forGallery(finding)
                         .lines()
                         .filter(line -> line.startsWith("<tr data-from"))

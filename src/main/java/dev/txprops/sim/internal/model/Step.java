@@ -11,6 +11,7 @@ import java.util.List;
  * @param notes what else followed before the next step
  * @param method the method that took it, such as Borrower.tryAdd; empty unless the run was detailed
  * @param line its file and line
+ * @param caller the nearest method of another class that led there; empty if there is none
  * @param inTransaction whether it is part of a database transaction of several steps
  * @param state the world afterwards; empty unless the run was detailed
  */
@@ -24,6 +25,7 @@ public record Step(
         List<String> notes,
         String method,
         String line,
+        String caller,
         State state,
         boolean inTransaction) {
 

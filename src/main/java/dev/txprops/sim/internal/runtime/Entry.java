@@ -88,6 +88,7 @@ final class Entry {
                 notes.stream().map(Supplier::get).toList(),
                 origin == null ? "" : Frames.method(origin),
                 origin == null ? "" : Frames.place(origin),
+                origin == null ? "" : Frames.caller(origin, operation.origin),
                 state,
                 inTransaction);
     }

@@ -74,12 +74,33 @@ public final class Frames {
         return type.replace('$', '.') + (method.equals("static") ? "" : "." + method);
     }
 
-    /** An exception and its causes, each with its innermost frames. */
+    /** The nearest method of another file that led to {@code frame}, unless it is just a lambda of the wiring. */
+    static String caller(StackTraceElement frame, List<StackTraceElement> origin) {
+        return IntStream.range(origin.indexOf(frame) + 1, origin.size())
+                .takeWhile(i -> !origin.subList(i, origin.size()).stream()
+                        .allMatch(outer -> outer.getMethodName().startsWith("lambda$")))
+                .mapToObj(origin::get)
+                .filter(outer ->
+                        outer.getFileName() != null && !outer.getFileName().equals(frame.getFileName()))
+                .map(Frames::method)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** An exception and its causes, each with its innermost frames. A cause does not repeat what was just said. */
     public static List<String> describe(Throwable thrown) {
         List<String> lines = new ArrayList<>();
+        String said = "";
+        List<String> shown = List.of();
         for (Throwable link : causes(thrown)) {
-            lines.add((lines.isEmpty() ? "" : "caused by ") + link);
-            lines.addAll(usersLines(link.getStackTrace()));
+            boolean repeats = link.getMessage() != null && said.endsWith(": " + link.getMessage());
+            String whole = link.toString();
+            lines.add((lines.isEmpty() ? "" : "caused by ")
+                    + (repeats ? whole.replace(": " + link.getMessage(), "") : whole));
+            List<String> frames = usersLines(link.getStackTrace());
+            lines.addAll(frames.equals(shown) ? List.of() : frames);
+            said = whole;
+            shown = frames;
         }
         return lines;
     }
@@ -102,8 +123,9 @@ public final class Frames {
     }
 
     private static List<String> lines(Stream<StackTraceElement> frames) {
-        return frames.limit(MOST)
-                .map(frame -> "  at %s(%s)".formatted(method(frame), place(frame)))
+        return frames.map(frame -> "  at %s(%s)".formatted(method(frame), place(frame)))
+                .distinct()
+                .limit(MOST)
                 .toList();
     }
 

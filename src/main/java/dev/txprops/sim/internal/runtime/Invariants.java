@@ -125,7 +125,7 @@ public final class Invariants {
             } catch (AssertionError broken) {
                 engine.trace.evidence = engine.accesses.reads;
                 String values = Objects.requireNonNullElse(broken.getMessage(), broken.toString());
-                return new Violation(claim.name, values.strip().lines().toList(), 0);
+                return new Violation(claim.name, values.strip().lines().toList(), 0, judgingTheEnd);
             } catch (Exception | LinkageError | VirtualMachineError failure) {
                 throw engine.mistake(
                         "the check \"" + claim.name + "\" itself failed, which is not the same as being false: "

@@ -82,8 +82,10 @@ final class ResultText {
         return type.getSimpleName() + list(fields.stream());
     }
 
+    /** The JDK's classes speak for themselves, even where --add-opens would let us read their fields. */
     private static boolean isOpen(Class<?> type) {
-        return type.getModule().isOpen(type.getPackageName(), ResultText.class.getModule());
+        return !type.getName().startsWith("java.")
+                && type.getModule().isOpen(type.getPackageName(), ResultText.class.getModule());
     }
 
     private static String list(Stream<String> items) {
