@@ -11,6 +11,7 @@ import dev.txprops.sim.Fault;
 import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,12 +45,28 @@ class OutageTest {
     }
 
     @Test
+    void aPassSaysThatALongerRetryWasNotOutlasted() {
+        assertThat(Checks.check(paying(5_000, Fault.OUTAGE), 200).notes())
+                .anyMatch(note -> note.startsWith("No outage or partition went past step 1000."));
+    }
+
+    @Test
     void anOutageOutlastsARetryThatIsBoundedByTheClock() {
+        outlasts(3_000);
+    }
+
+    @Test
+    @Tag("full")
+    void evenIfThatWouldTakeAMillionAttempts() {
+        outlasts(Duration.ofDays(1).toMillis());
+    }
+
+    private static void outlasts(long patience) {
         assertThat(counterexample(scenario(world -> {
                             Bank bank =
                                     world.node("bank").withFaults(Fault.OUTAGE).serve(Bank.class, () -> () -> {});
                             world.actor("buyer", () -> {
-                                long deadline = world.wallClock().millis() + 3_000;
+                                long deadline = world.wallClock().millis() + patience;
                                 while (Checks.swallow(bank::pay)) {
                                     assertThat(world.wallClock().millis())
                                             .as("gave up")

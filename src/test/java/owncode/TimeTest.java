@@ -9,6 +9,7 @@ import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
 import dev.txprops.port.Reply;
+import dev.txprops.sim.Block;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
@@ -142,5 +143,51 @@ class TimeTest {
                 Fault.CLOCK_SKEW);
         assertThat(counterexample(comparing.apply(true))).contains("its clock now runs");
         holds(comparing.apply(false));
+    }
+
+    @Test
+    void theFirstReadingOfAClockMayBeSkewedAndAnUnreadOneProvesNothing() {
+        Function<Boolean, Scenario<?>> reading = ownClock -> scenario(
+                world -> {
+                    Node app = world.node("app");
+                    app.actor("user", () -> {
+                        world.clock().sleep(Duration.ofSeconds(1));
+                        assertThat((ownClock ? app.wallClock() : world.wallClock()).millis())
+                                .isEqualTo(world.wallClock().millis());
+                    });
+                    world.always("fine", () -> true);
+                },
+                Fault.CLOCK_SKEW);
+        assertThat(counterexample(reading.apply(true))).contains("its clock now runs");
+        assertThat(Checks.diagnosis(reading.apply(false))).contains("Node.wallClock", "never seen");
+    }
+
+    @Test
+    void aPassSaysThatNoTimerFiredInTheMiddleOfOtherWork() {
+        Scenario<?> sweeping = scenario(world -> {
+            Keys redis = world.keys("redis");
+            Block count = () -> redis.connect()
+                    .send(new Command.Put("n", "" + (redis.connect().count("n") + 1)));
+            world.actor("request", count);
+            world.actor("sweeper", () -> {
+                world.clock().sleep(Duration.ofSeconds(1));
+                count.run();
+            });
+            world.eventually("both count", () -> redis.count("n") == 2);
+        });
+        assertThat(holds(sweeping)).contains("Allow PAUSE");
+        assertThat(counterexample(sweeping.withFaults(Fault.PAUSE))).contains("both count");
+    }
+
+    @Test
+    void aPassSaysThatRandomNumbersNeverVaried() {
+        assertThat(holds(scenario(world -> {
+                    world.actor(
+                            "user",
+                            () -> world.clock()
+                                    .sleep(Duration.ofMillis(1 + world.random().nextInt(100))));
+                    world.always("fine", () -> true);
+                })))
+                .contains("World.random draws the same numbers in every run");
     }
 }

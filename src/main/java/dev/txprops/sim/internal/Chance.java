@@ -8,11 +8,13 @@ import java.util.Random;
 /** Repeatable random numbers and identifiers. Drawing one changes what the next actor draws, so it is a write. */
 @SuppressWarnings("serial")
 final class Chance extends Random implements Ids {
+    private final Engine engine;
     private final Resource resource;
     private int ids;
 
     Chance(Engine engine) {
         super(0);
+        this.engine = engine;
         this.resource = engine.newResource();
     }
 
@@ -25,6 +27,8 @@ final class Chance extends Random implements Ids {
     @Override
     protected int next(int bits) {
         resource.write();
+        engine.remarkIfHolds(
+                "World.random draws the same numbers in every run. Put a draw that matters in the workload.");
         return super.next(bits);
     }
 }

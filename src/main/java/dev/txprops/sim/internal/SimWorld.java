@@ -188,6 +188,10 @@ final class SimWorld implements World, Site {
         requests.retrySafe(leftOut);
     }
 
+    void wired() {
+        nodeFaults.requireSkewsToMatter(engine.invariants());
+    }
+
     void closeStores() {
         closers.forEach(Runnable::run);
     }

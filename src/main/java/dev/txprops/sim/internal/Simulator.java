@@ -84,6 +84,7 @@ public final class Simulator implements AutoCloseable {
         try {
             engine.occupy(() -> {
                 wire(wiring, world);
+                world.wired();
                 // Only of a real thread does the JVM say whose monitor it waits for.
                 new Director(engine).run(engine.interceptor() == null ? fibers : threads);
             });

@@ -31,10 +31,11 @@ final class NodeClock {
     private final Engine engine;
     private final Host host;
 
-    /** Empty until somebody asks for this clock: skewing it would change nothing. */
+    /** Empty until the first is offered, as few scenarios need them. */
     private Map<Choice, Skew> skews = Map.of();
 
     private @Nullable Skew skew;
+    private boolean used;
 
     NodeClock(Engine engine, Host host) {
         this.engine = engine;
@@ -42,10 +43,7 @@ final class NodeClock {
     }
 
     java.time.Clock clock() {
-        if (skews.isEmpty()) {
-            skews = new LinkedHashMap<>();
-            SKEWS.forEach(one -> skews.put(new Choice(host.name() + " " + one.words, Move.SKEW), one));
-        }
+        used = true;
         return new VirtualClock(
                 () -> {
                     engine.fingerprint().learn(skewMillis());
@@ -54,12 +52,21 @@ final class NodeClock {
                 ZoneOffset.UTC);
     }
 
+    boolean isUsed() {
+        return used;
+    }
+
     long skewMillis() {
         return skew == null ? 0 : skew.millis;
     }
 
+    /** Even before anybody has asked for this clock, or its first reading could never be wrong. */
     void offerSkews(List<Choice> choices) {
         if (host.allows(Fault.CLOCK_SKEW)) {
+            if (skews.isEmpty()) {
+                skews = new LinkedHashMap<>();
+                SKEWS.forEach(one -> skews.put(new Choice(host.name() + " " + one.words, Move.SKEW), one));
+            }
             skews.forEach((choice, other) -> {
                 if (!other.equals(skew)) {
                     choices.add(choice);

@@ -6,6 +6,8 @@ import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Events;
 import dev.txprops.sim.internal.runtime.Host;
+import dev.txprops.sim.internal.runtime.Invariants;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,17 @@ public final class NodeFaults implements Events {
 
     public SimNode node(Host host) {
         return Objects.requireNonNull(nodes.get(host.name()));
+    }
+
+    /** Skewing clocks that nobody reads shows nothing, so some run must use one. */
+    public void requireSkewsToMatter(Invariants invariants) {
+        List<SimNode> skewed = new ArrayList<>(nodes.values());
+        skewed.removeIf(node -> !node.host.allows(Fault.CLOCK_SKEW));
+        if (!skewed.isEmpty()) {
+            invariants.sometimes(
+                    "a use of Node.wallClock, which clock skew moves",
+                    () -> skewed.stream().anyMatch(node -> node.clock.isUsed()));
+        }
     }
 
     @Override

@@ -95,9 +95,15 @@ final class Agenda {
             source.offerEnds(ends);
         }
         int steps = engine.trace.entries.size();
+        time.faultLasts(!ends.isEmpty());
         if (ends.isEmpty()) {
             lastStepWithoutLastingFault = steps;
         } else {
+            if (steps - lastStepWithoutLastingFault == engine.rules().stepLimit() / 8) {
+                engine.remarkIfHolds(
+                        "No outage or partition went past step %d. A longer retry needs a higher withStepLimit."
+                                .formatted(engine.rules().stepLimit() / 2));
+            }
             boolean overdue = draining || steps - lastStepWithoutLastingFault > LONGEST_STREAK;
             choices.addAll(overdue && !startIsFirst ? 0 : choices.size(), ends);
         }
@@ -116,6 +122,8 @@ final class Agenda {
                 choices.add(Choice.TIMER);
             }
             time.offerWaits(choices);
+        } else {
+            time.heldBack();
         }
     }
 }

@@ -7,12 +7,18 @@ package dev.txprops.sim.internal.runtime;
 final class LongWait {
     private static final int SHORTEST_WINDOW = 12;
 
+    /** A deadline on the clock must be reached before the outage or partition ends, so the jumps begin sooner. */
+    private static final int WINDOW_DURING_A_FAULT = 100;
+
+    boolean duringFault;
+
     private final Engine engine;
     private final int fullWindow;
 
     /** The wait must have repeated itself for two windows of this many steps. */
     private int window;
 
+    private int firstWindow;
     private int lookedAt;
     private long timeAtLastLook;
     private long timeTwoLooksAgo;
@@ -27,6 +33,9 @@ final class LongWait {
     /** The time to jump to now; negative if there is no such wait. */
     long end() {
         int steps = engine.trace.entries.size();
+        if (duringFault && engine.timers().lastRead > Math.max(-1, steps - WINDOW_DURING_A_FAULT)) {
+            window = Math.min(window, WINDOW_DURING_A_FAULT);
+        }
         if (steps - lookedAt >= window) {
             lookedAt = steps;
             end = look(steps);
@@ -56,6 +65,7 @@ final class LongWait {
             waitingSince = -1;
             return -1;
         }
+        firstWindow = waitingSince < 0 ? window : firstWindow;
         waitingSince = since;
         window = Math.min(window, Math.max(SHORTEST_WINDOW, 4 * turn));
         return target;
@@ -71,6 +81,6 @@ final class LongWait {
         end = -1;
         engine.remark(
                 "The actors only repeated themselves for %d steps, so time jumped ahead to end their wait. Code that counts its attempts, and would have stopped later than that, is followed further with a higher withStepLimit."
-                        .formatted(2 * fullWindow));
+                        .formatted(2 * firstWindow));
     }
 }

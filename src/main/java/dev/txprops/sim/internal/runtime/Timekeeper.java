@@ -39,6 +39,19 @@ final class Timekeeper implements Events {
         lastRounds = task.strand().periodic ? lastRounds : 0;
     }
 
+    /** Hears that time may not pass, because an actor could move. */
+    void heldBack() {
+        if (timers.any() && !engine.trace.declaredFaults.contains(Fault.PAUSE)) {
+            engine.remarkIfHolds(
+                    "No sleep, timeout or lease ended while an actor could move. Allow PAUSE to try that.");
+        }
+    }
+
+    /** Hears whether an outage or a partition is under way. */
+    void faultLasts(boolean lasts) {
+        longWait.duringFault = lasts;
+    }
+
     /** Counts only steps of the fair schedule, in the second half of a run. */
     int fairStepsSinceTimePassed() {
         return engine.trace.entries.size() - Math.max(lastStep, engine.rules().stepLimit() / 2);
