@@ -50,7 +50,8 @@ class RepeatableTest {
 
     private static final String LOOK = "SELECT ctid, * FROM customer | SELECT ctid, * FROM sale | TABLE books.total"
             + " | INSERT INTO sale (customer) VALUES (1) RETURNING id, nextval('cached'), random(), gen_random_uuid()"
-            + " | SELECT sales, to_regclass('extra'), current_setting('work_mem'), now() FROM books.total";
+            + " | SELECT sales, to_regclass('extra'), current_setting('work_mem'), now() FROM books.total"
+            + " WHERE current_setting('app.tenant', true) IS NULL";
 
     @ParameterizedTest
     @ValueSource(
@@ -61,6 +62,10 @@ class RepeatableTest {
                 "WITH gone AS (DELETE FROM sale RETURNING 1) SELECT nextval('cached'), random() FROM gone",
                 "TRUNCATE customer CASCADE",
                 "CREATE TABLE extra (n int)",
+                "CREATE MATERIALIZED VIEW extra AS SELECT 1",
+                "ALTER TABLE customer ADD COLUMN temp int",
+                "SET app.tenant = 'ann'",
+                "SELECT set_config('app.tenant', 'ann', true)",
                 "DO $$ BEGIN EXECUTE 'CREATE TABLE ' || 'extra (n int)'; END $$",
                 "DO $$ BEGIN ALTER TABLE customer ADD COLUMN more int; END $$",
                 "CREATE TEMP TABLE extra (n int) | SET work_mem = '77MB' | SELECT pg_sleep(3) | SELECT 1",
@@ -83,7 +88,8 @@ class RepeatableTest {
     void theClockIsVirtualHoweverItIsRead() {
         String schema = """
                 CREATE TABLE event (at timestamptz DEFAULT current_timestamp(0));
-                CREATE FUNCTION stamp() RETURNS timestamptz LANGUAGE plpgsql AS $$ BEGIN RETURN CURRENT_TIMESTAMP; END $$""";
+                CREATE FUNCTION stamp() RETURNS timestamptz LANGUAGE plpgsql AS $$ BEGIN RETURN CURRENT_TIMESTAMP; END $$;
+                CREATE FUNCTION built(OUT at timestamptz) LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'SELECT now()' INTO at; END $$""";
         String since = "SELECT extract(epoch FROM %s)::bigint - 946684800";
         String script = String.join(
                 " | ",
@@ -94,16 +100,19 @@ class RepeatableTest {
                         + since.formatted("at").substring(7),
                 since.formatted("pg_catalog.now()"),
                 since.formatted("stamp()"),
+                since.formatted("built()"),
                 since.formatted("'now'::timestamptz"),
                 since.formatted("LOCALTIMESTAMP::timestamptz"),
                 since.formatted("clock_timestamp()"),
                 "COMMIT",
+                "SELECT age(now() - interval '2 days')::text",
                 "SET search_path = pg_catalog",
                 since.formatted("now()"),
                 "SELECT 'now() and CURRENT_DATE', $$now()$$ /* now() */");
 
         assertThat(results("", schema, script))
-                .containsSubsequence("a (5)", "a (5)", "a (5)", "a (5)", "a (5)", "a (7)", "a (7)")
+                .containsSubsequence(
+                        "a (5)", "a (5)", "a (5)", "a (5)", "a (5)", "a (5)", "a (7)", "a (1 day 23:59:53)", "a (7)")
                 .endsWith("a (now() and CURRENT_DATE, now())");
     }
 
@@ -116,6 +125,16 @@ class RepeatableTest {
 
         assertThat(run("", wiring("", "SELECT txid_current()")).remarks())
                 .anyMatch(remark -> remark.contains("txid_current"));
+    }
+
+    @Test
+    void whatTheSchemaSetsForItsDatabaseHoldsInEveryRun() {
+        String schema = """
+                DO $$ BEGIN
+                    EXECUTE format('ALTER DATABASE %I SET default_transaction_isolation = %L', current_database(), 'repeatable read');
+                END $$""";
+
+        assertThat(results("", schema, "SHOW transaction_isolation")).containsExactly("a (repeatable read)");
     }
 
     @Test

@@ -46,6 +46,10 @@ class WaitingTest {
             assertThat(results("aabbab", ACCOUNTS, oneWay, otherWay).get(5)).matches("b 40P01.*deadlock detected");
             assertThat(results("aabbba", ACCOUNTS, oneWay, otherWay).get(5)).matches("a 40P01.*deadlock detected");
         }
+        String patient = "SET deadlock_timeout = '1h'; SET client_min_messages = error | ";
+        assertThat(results("aaabbbab", ACCOUNTS, patient + oneWay, patient + otherWay)
+                        .get(7))
+                .startsWith("b 40P01");
     }
 
     @Test
@@ -71,6 +75,29 @@ class WaitingTest {
         String lock = "SELECT 1 FROM pg_advisory_lock(7) | SELECT 2";
 
         assertThat(results("aba", "", lock, lock)).containsExactly("a (1)", "b waits for a", "a (2)", "b (1)", "b (2)");
+        assertThat(run("", wiring("", lock)).remarks()).anyMatch(remark -> remark.contains("A pool would keep"));
+        assertThat(run("", wiring("", lock + " | SELECT pg_advisory_unlock(7)")).remarks())
+                .isEmpty();
+    }
+
+    @Test
+    void aCommitWaitsForADeferredConstraint() {
+        String[] inserts = Scripts.times(2, "BEGIN | INSERT INTO seat VALUES (1) | COMMIT");
+        List<String> results =
+                results("aabbba", "CREATE TABLE seat (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)", inserts);
+
+        assertThat(results.get(4)).isEqualTo("b waits for a");
+        assertThat(results.get(6)).startsWith("b 23505");
+    }
+
+    @Test
+    void aRollbackToASavepointFreesItsLocks() {
+        assertThat(results(
+                        "aaabab",
+                        ACCOUNTS,
+                        "BEGIN | SAVEPOINT s | " + DOUBLE + " | ROLLBACK TO s | SELECT 1 | END",
+                        ADD))
+                .containsSubsequence("b waits for a", "b (11)", "a (1)");
     }
 
     @Test
@@ -141,6 +168,9 @@ class WaitingTest {
     void whatCannotBeVirtualIsRefusedByName() {
         assertRefused("idle_in_transaction_session_timeout", "SET idle_in_transaction_session_timeout = 5 | SELECT 1");
         assertRefused("LISTEN", "LISTEN news");
+        assertRefused("pg_cancel_backend", "SELECT pg_cancel_backend(0)");
+        assertRefused("would run in real time", "SELECT set_config(lower('LOCK_TIMEOUT'), '5s', false) | " + ADD);
+        assertRefused("cannot run", "INSERT INTO account VALUES (3, 0) ON CONFLICT (balance) DO NOTHING");
         assertRefused("lock_timeout", "SET lock_timeout = 5; " + ADD);
         assertRefused("PostgreSQL cannot run this statement", "SELECT * FROM acount");
     }

@@ -5,9 +5,11 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real SQLite file in WAL mode, with foreign keys on, reset for each run. Through JDBC each statement, commit and
- * rollback is a step. A writer that meets the write lock waits for it, for three virtual seconds at most. Errors
- * carry PostgreSQL's SQLStates, and SQL that SQLite cannot run makes the check {@link Inconclusive}.
+ * A real database, on PostgreSQL or SQLite, reset for each run. Through JDBC each statement, commit and rollback is a
+ * step, and SQL that the engine cannot run makes the check {@link Inconclusive}.
+ *
+ * <p>A SQLite file is in WAL mode, with foreign keys on. A writer that meets the write lock waits for it, for three
+ * virtual seconds at most, and errors carry PostgreSQL's SQLStates.
  *
  * <p>Only txprops implements this interface.
  */

@@ -82,7 +82,8 @@ public final class PostgresScenarios {
                         .withLesson(
                                 "Each client held the row that the other needed, so the server failed one of them.",
                                 "Lock rows in one agreed order, such as by id, or retry on 40P01."),
-                desks("commit-in-doubt", LOANS, 2, CommitInDoubt::new)
+                desks("commit-in-doubt", LOANS, 1, CommitInDoubt::new)
+                        .withSmallWorkloads(List.of(new Shift(1, List.of(BORROW))))
                         .withSummary("repeats a borrow whose COMMIT went unanswered")
                         .withFaults(LOST_SQL_CONNECTION)
                         .breaking(COUNTER_EQUALS_TOLD)

@@ -19,6 +19,15 @@ public interface RunContext {
     /** Says that a commit took effect, and whether it may have changed anything that a query can see. */
     void committed(boolean changedRows);
 
+    /** Says that the answer to an invariant's query may change with no commit, and so must not be kept. */
+    void answerMayChange();
+
+    /** Says that a statement may have passed over a lock, so that its background pass has more to do once that is free. */
+    void mayHaveMissedALock();
+
+    /** Wakes the passes that {@link #mayHaveMissedALock}. */
+    void mayHaveFreedLocks();
+
     /** Adds a note to the verdict, on how far it carries. */
     void remark(String remark);
 

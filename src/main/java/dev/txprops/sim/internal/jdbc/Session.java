@@ -37,6 +37,9 @@ public interface Session {
      */
     void close(List<Statement> statements) throws SQLException;
 
+    /** Hears that the user's code is about to close it, which in production may only hand it back to a pool. */
+    default void willClose() throws SQLException {}
+
     /** Whether another session could notice that this one closes. */
     default boolean mayHoldLocks() {
         return true;

@@ -137,6 +137,9 @@ final class SimConnection implements InvocationHandler {
         if (!closed && session.inTransaction()) {
             new SqlStep(this, Kind.ROLLBACK, "close, which rolls back", () -> null).awaitTurn();
         }
+        if (!closed) {
+            session.willClose();
+        }
         closeStatements();
         drop();
     }

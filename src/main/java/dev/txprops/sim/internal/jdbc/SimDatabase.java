@@ -12,6 +12,7 @@ import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Resource;
+import dev.txprops.sim.internal.runtime.Signal;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.VirtualClock;
 import java.sql.Connection;
@@ -41,7 +42,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
     private final Map<String, QueryAnswer> answers = new HashMap<>();
     private final Set<Host> clients = new HashSet<>();
     private @Nullable Random random;
-    private boolean clockWasRead;
+    private boolean answerMayChange;
     private boolean over;
 
     public SimDatabase(Engine engine, Network network, Host node, String name, Backend backend) {
@@ -157,9 +158,9 @@ public final class SimDatabase extends PlainDataSource implements Database {
         resource.read();
         QueryAnswer answer = answers.get(query);
         if (answer == null) {
-            clockWasRead = false;
+            answerMayChange = false;
             answer = new QueryAnswer(ask(query));
-            if (!clockWasRead) {
+            if (!answerMayChange) {
                 answers.put(query, answer);
             }
         }
@@ -206,6 +207,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
     }
 
     private final class Context implements RunContext {
+        private final Signal lockFreed = resource.newSignal();
         private long drawnByInvariants;
 
         @Override
@@ -215,7 +217,7 @@ public final class SimDatabase extends PlainDataSource implements Database {
 
         @Override
         public long now() {
-            clockWasRead = true;
+            answerMayChange = true;
             return new VirtualClock(engine.timers()::read, ZoneOffset.UTC).millis();
         }
 
@@ -245,6 +247,23 @@ public final class SimDatabase extends PlainDataSource implements Database {
                 resource.change();
                 resource.wakePasses();
                 node.stateChanged();
+            }
+        }
+
+        @Override
+        public void answerMayChange() {
+            answerMayChange = true;
+        }
+
+        @Override
+        public void mayHaveMissedALock() {
+            lockFreed.watch();
+        }
+
+        @Override
+        public void mayHaveFreedLocks() {
+            if (!over) {
+                lockFreed.echo();
             }
         }
 

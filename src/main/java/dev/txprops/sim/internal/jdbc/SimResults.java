@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,9 @@ public final class SimResults implements InvocationHandler {
                     + (count > SHOWN ? " and " + (count - SHOWN) + " more" : "");
         }
     }
+
+    /** On an updatable result, the driver sends a statement for each of these. */
+    private static final Set<String> ROW_STATEMENTS = Set.of("updateRow", "insertRow", "deleteRow", "refreshRow");
 
     private final SimStatement owner;
     private final Object statement;
@@ -65,6 +69,10 @@ public final class SimResults implements InvocationHandler {
         }
         if (name.equals("next")) {
             return next();
+        }
+        if (ROW_STATEMENTS.contains(name)) {
+            SqlStep.Work work = () -> Proxies.forward(real, method, arguments);
+            return new SqlStep(connection, Request.Kind.STATEMENT, "ResultSet." + name, work).take();
         }
         Object result = Proxies.forward(real, method, arguments);
         if (name.equals("close")) {

@@ -37,6 +37,7 @@ final class SimStatement implements InvocationHandler {
 
     private @Nullable ResultSet results;
     private boolean closed;
+    private boolean executing;
     private int queryTimeout;
 
     /** A {@code plain} statement is one from {@link Session#prepare}. */
@@ -86,6 +87,12 @@ final class SimStatement implements InvocationHandler {
             case "clearParameters" -> {
                 parameters.clear();
                 ((PreparedStatement) real).clearParameters();
+            }
+            case "cancel" -> {
+                if (executing) {
+                    throw engine.mistake(
+                            "Statement.cancel is not modelled. Use setQueryTimeout, which runs in virtual time.");
+                }
             }
             case "getConnection" -> {
                 return connection.proxy;
@@ -161,9 +168,15 @@ final class SimStatement implements InvocationHandler {
     private @Nullable Object step(String sql, Supplier<String> text, Work work) throws SQLException {
         boolean wasReusable = reusable;
         reusable = false;
-        Object result = new SqlStep(connection, Request.Kind.STATEMENT, sql, text, work)
-                .on(real, queryTimeout)
-                .take();
+        Object result;
+        executing = true;
+        try {
+            result = new SqlStep(connection, Request.Kind.STATEMENT, sql, text, work)
+                    .on(real, queryTimeout)
+                    .take();
+        } finally {
+            executing = false;
+        }
         reusable = wasReusable && !(result instanceof Boolean);
         results = result instanceof ResultSet open ? open : results;
         rows = new SimResults.Rows();
@@ -172,7 +185,7 @@ final class SimStatement implements InvocationHandler {
                 engine.result(rows::toString);
             } else {
                 int count = count(result);
-                engine.result(() -> count == 1 ? "1 row" : count + " rows");
+                engine.result(() -> count < 0 ? "" : count == 1 ? "1 row" : count + " rows");
             }
         }
         return result;

@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.jdbc;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -34,9 +35,13 @@ public final class SqlScript {
     /** Whether this SQL may make something durable by itself. A query can, if it calls a function. */
     static boolean mayCommit(String sql, boolean inTransaction) {
         List<String> words = words(sql).stream().map(Word::text).toList();
+        if (Collections.indexOfSubList(words, List.of(";", "COMMIT")) >= 0
+                || Collections.indexOfSubList(words, List.of(";", "PREPARE")) >= 0) {
+            return true;
+        }
         return switch (words.isEmpty() ? "" : words.get(0)) {
             case "COMMIT", "END", "PREPARE" -> true;
-            case "BEGIN", "START" -> words.contains("COMMIT");
+            case "BEGIN", "START" -> words.contains("END");
             case "SELECT" -> !inTransaction && words.contains("(");
             default -> !inTransaction;
         };

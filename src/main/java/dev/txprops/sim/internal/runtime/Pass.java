@@ -68,12 +68,16 @@ public final class Pass {
 
     /** Hears that code which may have changed the memory of {@code host} has run, on behalf of {@code cause} if a pass. */
     void memoryUsed(Host host, @Nullable Pass cause) {
-        if (cause == this) {
-            return;
+        if (cause != this) {
+            echo(host == task.host() ? null : cause);
         }
-        if (cause == null || host == task.host()) {
+    }
+
+    /** Hears news that may matter, from {@code cause} if a pass. */
+    void echo(@Nullable Pass cause) {
+        if (cause == null) {
             runAgain(0);
-        } else if (cause.echoes < MOST_ECHOES) {
+        } else if (cause != this && cause.echoes < MOST_ECHOES) {
             runAgain(cause.echoes + 1);
         }
     }

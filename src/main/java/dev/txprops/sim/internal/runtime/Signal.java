@@ -26,6 +26,11 @@ public final class Signal {
         }
     }
 
+    /** As {@link #raise}, for news that passes could give each other for ever, such as that a lock is free. */
+    public void echo() {
+        watchers.forEach(pass -> pass.echo(accesses.pass));
+    }
+
     /** Makes each pass that depends on it run again. */
     public void raise() {
         watchers.forEach(pass -> pass.runAgain(0));

@@ -30,10 +30,13 @@ final class Baseline {
             FROM pg_class o JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind = 'r' AND
             """ + USERS_OWN + " ORDER BY 1";
 
-    /** The bits 4 and 32 are INSERT and TRUNCATE. */
+    /** The triggers and rules that a reset would set off. The bits 4 and 32, and the event 3, are INSERT and TRUNCATE. */
     private static final String TRIGGERS = """
-            SELECT CASE tgenabled WHEN 'A' THEN 'ALWAYS' ELSE '' END, quote_ident(tgname) FROM pg_trigger
-            WHERE tgrelid = ?::oid AND NOT tgisinternal AND tgenabled IN ('O', 'A') AND tgtype & 36 <> 0""";
+            SELECT CASE enabled WHEN 'A' THEN 'ALWAYS' ELSE '' END, name FROM (
+                SELECT tgrelid, tgenabled, 'TRIGGER ' || quote_ident(tgname) FROM pg_trigger
+                WHERE NOT tgisinternal AND tgtype & 36 <> 0
+                UNION ALL SELECT ev_class, ev_enabled, 'RULE ' || quote_ident(rulename) FROM pg_rewrite WHERE ev_type = '3'
+            ) t (relation, enabled, name) WHERE relation = ?::oid AND enabled IN ('O', 'A')""";
 
     private static final String SEQUENCES = """
             SELECT o.oid, format('%I.%I', nspname, relname) FROM pg_class o JOIN pg_namespace n ON n.oid = relnamespace
@@ -95,7 +98,8 @@ final class Baseline {
         long rows =
                 Long.parseLong(owner.call("SELECT count(*) FROM ONLY " + path).get(0));
         if (rows > 0) {
-            owner.call("CREATE TABLE txprops.start_" + id + " AS SELECT " + columns + " FROM ONLY " + path);
+            owner.call(
+                    "CREATE TABLE IF NOT EXISTS txprops.start_" + id + " AS SELECT " + columns + " FROM ONLY " + path);
         }
         List<String> referrers = owner.column("SELECT conrelid FROM pg_constraint WHERE confrelid = ?::oid", id);
         return new Table(id, path, name, columns, rows, referrers, owner.texts(TRIGGERS, id));
@@ -140,8 +144,8 @@ final class Baseline {
         List<String> enabling = new ArrayList<>();
         for (Table table : written) {
             for (List<String> trigger : table.triggers) {
-                script.add("ALTER TABLE ONLY " + table.path + " DISABLE TRIGGER " + trigger.get(1));
-                enabling.add("ALTER TABLE ONLY " + table.path + " ENABLE " + String.join(" TRIGGER ", trigger));
+                script.add("ALTER TABLE ONLY " + table.path + " DISABLE " + trigger.get(1));
+                enabling.add("ALTER TABLE ONLY " + table.path + " ENABLE " + String.join(" ", trigger));
             }
         }
         if (!written.isEmpty()) {

@@ -23,8 +23,9 @@ final class PostgresDatabase implements Backend {
     private static final int MOST_REWRITES = 2000;
 
     /** The SQL does not fit the schema, or the driver lacks a feature. */
-    private static final Set<String> MISTAKES =
-            Set.of("0A000", "42601", "42702", "42703", "42803", "42804", "42883", "42P01", "42P18");
+    private static final Set<String> MISTAKES = Set.of(
+            "0A000", "3F000", "42601", "42702", "42703", "42712", "42725", "42803", "42804", "42809", "42846", "42883",
+            "42P01", "42P10", "42P18");
 
     /** The connection, the server's resources or the server itself failed, which is no fault of the code under test. */
     private static final List<String> BREAKDOWNS = List.of("08", "53", "57P", "58", "XX");
@@ -32,6 +33,9 @@ final class PostgresDatabase implements Backend {
     final PostgresTemplate template;
     final PostgresServer server;
     final Routines routines;
+
+    /** What the schema set for the whole database, each as name=value. */
+    final List<String> settings;
 
     private final Baseline start;
     private final List<PostgresLink> links = new ArrayList<>();
@@ -48,8 +52,9 @@ final class PostgresDatabase implements Backend {
         this.server = template.server;
         this.start = content.start();
         this.routines = content.routines();
+        this.settings = content.settings();
         this.name = template.copy();
-        this.owner = server.connectAsOwner(name);
+        this.owner = server.connectAsOwner(name, settings);
     }
 
     @Override
@@ -70,7 +75,7 @@ final class PostgresDatabase implements Backend {
         if (!reusable || (last != null && !last.undo())) {
             drop();
             name = template.copy();
-            owner = server.connectAsOwner(name);
+            owner = server.connectAsOwner(name, settings);
             runs = 0;
         }
         run = new PostgresRun(this, owner, start, context);
@@ -86,7 +91,7 @@ final class PostgresDatabase implements Backend {
         PostgresLink link = idle.poll();
         if (link == null) {
             try {
-                link = server.connect(name, true);
+                link = server.connect(name, settings, true);
             } catch (SQLException failure) {
                 throw run().context
                         .refuse(String.valueOf(server.unusable(failure).getMessage()));

@@ -49,7 +49,7 @@ final class PostgresLink implements AutoCloseable {
 
     void seed(String user) {
         long hash = UUID.nameUUIDFromBytes(user.getBytes(UTF_8)).getMostSignificantBits();
-        wire.prelude.add("SELECT setseed(" + hash / (double) Long.MAX_VALUE + ")");
+        wire.prelude.add("SET seed = " + hash / (double) Long.MAX_VALUE);
     }
 
     /** Sets up the transaction that the next statement begins, if it begins one. A rollback cannot undo this. */

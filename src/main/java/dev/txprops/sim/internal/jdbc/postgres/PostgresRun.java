@@ -40,7 +40,7 @@ final class PostgresRun {
         this.context = context;
         this.waiters = new Waiters(this, owner);
         this.snapshot = new Snapshot(this, owner);
-        noteUnrepeatable(database.routines.code());
+        database.routines.code().unrepeatable.forEach(this::noteUnrepeatable);
     }
 
     PostgresSession open(PostgresLink link, String lane) {
@@ -58,14 +58,12 @@ final class PostgresRun {
         if (database.routines.readsClock(statement)) {
             context.now();
         }
-        noteUnrepeatable(statement);
+        statement.unrepeatable.forEach(this::noteUnrepeatable);
     }
 
-    private void noteUnrepeatable(Rewrite statement) {
-        for (String source : statement.unrepeatable) {
-            context.remark(Trace.MAY_NOT_REPEAT + "PostgreSQL takes " + source
-                    + " from the real machine, not from the simulator.");
-        }
+    void noteUnrepeatable(String source) {
+        context.remark(Trace.MAY_NOT_REPEAT + "PostgreSQL takes " + source
+                + " from the real machine, not from the simulator.");
     }
 
     /** Brings the server's clock up to date, and returns the time. */
@@ -107,6 +105,9 @@ final class PostgresRun {
 
     List<List<@Nullable Object>> query(Rewrite query) throws SQLException {
         note(query);
+        if (database.routines.seesUncommitted(query)) {
+            context.answerMayChange();
+        }
         owner.begin(tick(), true);
         List<List<@Nullable Object>> rows = unlessLocked(() -> owner.query(query.sql));
         if (rows == null) {

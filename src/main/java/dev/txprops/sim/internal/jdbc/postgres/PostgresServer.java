@@ -12,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The server that this JVM uses, its own or one named by a URL, and the databases that it has made there. */
@@ -106,19 +105,28 @@ final class PostgresServer {
     }
 
     /** A connection for the user's SQL. A plan that was kept would depend on what earlier runs asked. */
-    PostgresLink connect(String database, boolean scheduled) throws SQLException {
-        List<String> settings = new ArrayList<>(SETTINGS);
+    PostgresLink connect(String database, List<String> schemaSettings, boolean scheduled) throws SQLException {
+        List<String> settings = new ArrayList<>();
+        Timeouts.NAMES.forEach(name -> settings.add("txprops." + name + "=0"));
+        schemaSettings.forEach(setting -> settings.add(Timeouts.madeVirtual(setting)));
+        settings.addAll(SETTINGS);
         settings.add("plan_cache_mode=force_custom_plan");
         settings.add("txprops.scheduled=" + (scheduled ? "on" : "off"));
-        Timeouts.NAMES.forEach(name -> settings.add("txprops." + name + "=0"));
         settings.addAll(announcesWaits && scheduled ? ANNOUNCED_WAITS : List.of());
         return url.connect(database, settings, 0);
     }
 
     /** A connection for our own SQL. No actor moves while it runs, so a lock that it meets would never be released. */
     PostgresLink connectAsOwner(String database) throws SQLException {
-        Stream<String> more = Stream.of("lock_timeout=100", "default_transaction_isolation=read\\ committed");
-        return url.connect(database, Stream.concat(SETTINGS.stream(), more).toList(), 1);
+        return connectAsOwner(database, List.of());
+    }
+
+    PostgresLink connectAsOwner(String database, List<String> schemaSettings) throws SQLException {
+        List<String> settings = new ArrayList<>();
+        schemaSettings.forEach(setting -> settings.add(Timeouts.madeVirtual(setting)));
+        settings.addAll(SETTINGS);
+        settings.addAll(List.of("lock_timeout=100", "default_transaction_isolation=read committed"));
+        return url.connect(database, settings, 1);
     }
 
     /** Makes a database under a fresh name, as a copy of {@code template}. */

@@ -9,10 +9,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed connection. It sits on both sides of the driver: above it as a session, and beneath it as a tap. */
 final class PostgresSession implements Session, Wire.Tap {
+    /** What can free a lock and leave a transaction open. */
+    private static final Set<String> UNLOCKS =
+            Set.of("rollback", "chain", "pg_advisory_unlock", "pg_advisory_unlock_shared", "pg_advisory_unlock_all");
+
+    private static final String ADVISORY_LOCKS =
+            "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()";
+
     final PostgresLink link;
     final String lane;
     final RunningStatement statement;
@@ -25,7 +33,12 @@ final class PostgresSession implements Session, Wire.Tap {
     private boolean usesTimeouts;
     private boolean hidesTimeouts;
     private boolean usesAdvisoryLocks;
+    private boolean mayUnlock;
     private boolean inTransaction;
+
+    /** DISCARD ALL leaves an application's own setting defined, with an empty value, and a later run could tell. */
+    private boolean keepsSetting;
+
     private boolean observing;
 
     /** The statements to close, once the session has been closed. */
@@ -39,6 +52,7 @@ final class PostgresSession implements Session, Wire.Tap {
         this.link = link;
         this.lane = lane;
         this.routines = run.database.routines;
+        this.usesTimeouts = run.database.settings.stream().anyMatch(setting -> setting.contains("_timeout="));
         this.writes = new Writes(run);
         this.statement = new RunningStatement(this, run, link);
         link.wire.tap = this;
@@ -56,11 +70,17 @@ final class PostgresSession implements Session, Wire.Tap {
         }
         link.begin(run.tick(), observing);
         hidesTimeouts = false;
+        mayUnlock = false;
+        boolean heldLocks = mayHoldLocks();
         this.request = request;
         try {
             return request.callDriver();
         } finally {
             this.request = null;
+            // A statement in auto-commit mode may have held locks while it waited.
+            if ((heldLocks || statement.hasWaited) && (link.wire.status != 'T' || mayUnlock)) {
+                run.context.mayHaveFreedLocks();
+            }
             Runnable rethrow = interruption;
             interruption = null;
             try {
@@ -86,12 +106,25 @@ final class PostgresSession implements Session, Wire.Tap {
         usesTimeouts |= setsTimeouts;
         hidesTimeouts |= setsTimeouts;
         usesAdvisoryLocks |= rewrite.locksForSession || (runsRoutines && routines.code().locksForSession);
-        if (rewrite.listens) {
-            run.context.refuse("LISTEN is not modelled, as a notification arrives outside any step: " + sql);
+        keepsSetting |= rewrite.setsOwnSetting || (runsRoutines && routines.code().setsOwnSetting);
+        if (!rewrite.unmodelled.isEmpty()) {
+            run.context.refuse(
+                    rewrite.unmodelled + " is not modelled, as it reaches a connection outside any step: " + sql);
+            throw new IOException("refused");
         }
+        boolean triesLocks = rewrite.triesLocks || (runsRoutines && routines.code().triesLocks);
+        if (triesLocks && run.sessions.stream().anyMatch(other -> other != this && other.mayHoldLocks())) {
+            run.context.mayHaveMissedALock();
+        }
+        mayUnlock |= rewrite.names.stream().anyMatch(UNLOCKS::contains);
         run.note(rewrite);
         writes.sending(rewrite);
         return rewrite.sql;
+    }
+
+    @Override
+    public void usingLargeObject() {
+        run.noteUnrepeatable("the id of a large object");
     }
 
     @Override
@@ -200,6 +233,14 @@ final class PostgresSession implements Session, Wire.Tap {
     @Override
     public void taint() {}
 
+    @Override
+    public void willClose() throws SQLException {
+        if (usesAdvisoryLocks && !inTransaction && !link.call(ADVISORY_LOCKS).isEmpty()) {
+            run.context.remarkIfHolds(
+                    "A connection was closed while it held an advisory lock, which freed the lock. A pool would keep the connection open and the lock held, so this check may miss a lock that is never freed.");
+        }
+    }
+
     /** Closing the socket would not do: the server frees the locks only some time later. */
     @Override
     public void close(List<Statement> statements) throws SQLException {
@@ -222,6 +263,7 @@ final class PostgresSession implements Session, Wire.Tap {
                 link.call("SELECT pg_advisory_unlock_all()");
             }
             run.waiters.settle();
+            run.context.mayHaveFreedLocks();
         }
         if (request == null) {
             giveBack(leftovers);
@@ -245,6 +287,9 @@ final class PostgresSession implements Session, Wire.Tap {
             link.driver.setReadOnly(false);
             link.driver.setHoldability(ResultSet.CLOSE_CURSORS_AT_COMMIT);
             link.driver.clearWarnings();
+        }
+        if (keepsSetting) {
+            link.close();
         }
         run.database.giveBack(link);
     }

@@ -20,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  * which seals it. As a {@link Migration}, it stands for whatever it holds by then.
  */
 public final class PostgresTemplate implements Migration, AutoCloseable {
-    /** What a sealed template holds. */
-    record Content(Baseline start, Routines routines) {}
+    /** What ALTER DATABASE has set, which a copy does not inherit. */
+    private static final String SETTINGS = """
+            SELECT unnest(setconfig) FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase
+            WHERE datname = current_database() AND setrole = 0""";
+
+    /** What a sealed template holds. Each setting is name=value. */
+    record Content(Baseline start, Routines routines, List<String> settings) {}
 
     final PostgresServer server;
 
@@ -66,7 +71,7 @@ public final class PostgresTemplate implements Migration, AutoCloseable {
         if (content != null || closed) {
             throw new SQLException("this DataSource was for the migration, which is over; use the Database of the run");
         }
-        PostgresLink link = server.connect(name, false);
+        PostgresLink link = server.connect(name, List.of(), false);
         links.add(link);
         link.seed("migration " + links.size());
         link.wire.tap = new Wire.Tap() {
@@ -90,7 +95,7 @@ public final class PostgresTemplate implements Migration, AutoCloseable {
                 disconnect();
                 try (PostgresLink owner = server.connectAsOwner(name)) {
                     owner.call("SET lock_timeout = 0");
-                    content = new Content(new Baseline(owner), Routines.of(owner));
+                    content = new Content(new Baseline(owner), Routines.of(owner), owner.column(SETTINGS));
                 }
             }
             PostgresDatabase spare = server.takeSpare(this);

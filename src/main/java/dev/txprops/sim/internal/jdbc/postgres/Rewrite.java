@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /**
  * SQL as the server gets it, and what it showed on the way. The clock, random ids, timeouts and the list of prepared
  * transactions are pointed at the stand-ins in virtual.sql. Unlike a search path, that also reaches keywords such as
- * CURRENT_TIMESTAMP. Strings are left alone, unless they are the body of a function.
+ * CURRENT_TIMESTAMP. Strings are left alone, unless they are the body of a function, or what one executes.
  */
 final class Rewrite {
     private static final Set<String> CLOCKS = Set.of(
@@ -46,7 +46,19 @@ final class Rewrite {
             "gen_random_bytes",
             "gen_salt",
             "uuid_generate_v1",
-            "uuid_generate_v1mc");
+            "uuid_generate_v1mc",
+            "moddatetime",
+            "lo_create",
+            "lo_creat",
+            "lo_from_bytea");
+
+    /** They act on a session at a moment that no step decides. */
+    private static final Set<String> SIGNALS = Set.of("pg_terminate_backend", "pg_cancel_backend");
+
+    /** Waits are announced only while these keep our values. None changes what a statement does. */
+    private static final Set<String> OUR_SETTINGS = Set.of("deadlock_timeout", "log_lock_waits", "client_min_messages");
+
+    private static final Pattern CLOCK_IN_TEXT = Pattern.compile("\\b(now ?\\(|(current_|clock_|local)timestamp)");
 
     private static final Pattern DEFINITION = Pattern.compile("(?i)\\b(create(?!\\s+temp)|alter|drop|refresh)\\s");
 
@@ -69,7 +81,18 @@ final class Rewrite {
 
     boolean readsClock;
     boolean usesTimeouts;
-    boolean listens;
+
+    /** Whether it has a CREATE of something that outlasts the connection. */
+    boolean creates;
+
+    /** Whether it may pass over a lock, or give up on one, where another statement would wait. */
+    boolean triesLocks;
+
+    /** Whether it may set one of the application's own settings, such as app.tenant. */
+    boolean setsOwnSetting;
+
+    /** What it does that is not modelled; empty if nothing. */
+    String unmodelled = "";
 
     /** Whether it may take an advisory lock that outlasts its transaction. */
     boolean locksForSession;
@@ -79,13 +102,14 @@ final class Rewrite {
 
     /** {@code database} is put before the ids of prepared transactions, which the whole server shares. */
     Rewrite(String original, String database) {
-        this.sql = new Pass(original, database).run();
+        this.sql = new Pass(original, database, false).run();
     }
 
     /** One reading of a statement, or of a function's body. */
     private final class Pass {
         private final String text;
         private final String database;
+        private final boolean isBody;
         private final List<Lexeme> tokens;
         private final StringBuilder out = new StringBuilder();
         private int copied;
@@ -94,7 +118,8 @@ final class Rewrite {
         private boolean definesCode;
         private boolean updates;
 
-        Pass(String text, String database) {
+        Pass(String text, String database, boolean isBody) {
+            this.isBody = isBody;
             this.text = text;
             this.database = database;
             this.tokens = Lexeme.split(text);
@@ -120,7 +145,20 @@ final class Rewrite {
             boolean first = at == statementStart;
             names.add(token.value());
             locksForSession |= token.value().matches("pg_(try_)?advisory_lock(_shared)?");
-            listens |= first && token.is("listen");
+            triesLocks |= token.is("nowait")
+                    || (token.is("skip") && near(1).is("locked"))
+                    || token.value().startsWith("pg_try_advisory");
+            creates |= first && !isBody && token.is("create") && !isTemporary(near(1)) && !isTemporary(near(2));
+            if ((first && token.is("listen")) || SIGNALS.contains(token.value())) {
+                unmodelled = token.is("listen") ? "LISTEN" : token.value();
+            }
+            if (token.is("set_config")) {
+                boolean named = near(2).kind() == Lexeme.Kind.STRING;
+                usesTimeouts |= !named;
+                setsOwnSetting |= !named || near(2).value().contains(".");
+            } else if (!updates && near(-1).is("set", "local", "session")) {
+                setsOwnSetting |= near(1).is(".") || token.value().contains(".");
+            }
             definesCode |=
                     first ? token.is("do") : token.is("function", "procedure") && near(-1).is("create", "replace");
             hidesWrites |= first && token.is("do", "call", "execute");
@@ -132,9 +170,23 @@ final class Rewrite {
             updates |= token.is("update");
             if (UNREPEATABLE.contains(token.value())) {
                 unrepeatable.add(token.value());
-            } else if (token.is("age") && near(1).is("(") && near(3).is(")")) {
-                unrepeatable.add("age with one argument");
             }
+        }
+
+        private static boolean isTemporary(Lexeme token) {
+            return token.is("temp", "temporary");
+        }
+
+        /** Whether the call that begins at this name has exactly one argument. */
+        private boolean hasOneArgument() {
+            int depth = 0;
+            for (int ahead = 1; at + ahead < tokens.size(); ahead++) {
+                depth += near(ahead).is("(", "[") ? 1 : near(ahead).is(")", "]") ? -1 : 0;
+                if (depth == 0 || (depth == 1 && near(ahead).is(","))) {
+                    return depth == 0 && ahead > 2;
+                }
+            }
+            return false;
         }
 
         private void name(Lexeme token) {
@@ -152,6 +204,11 @@ final class Rewrite {
                 readsClock = true;
                 String precision = near(1).is("(") ? "::" + KEYWORDS.get(name) : "";
                 replace(token.from(), token.to(), "txprops.\"" + name + "\"()" + precision);
+            } else if (called && builtIn && token.is("age") && hasOneArgument()) {
+                readsClock = true;
+                replace(near(1).to(), near(1).to(), "txprops.\"current_date\"(), ");
+            } else if (OUR_SETTINGS.contains(name) && !updates && near(-1).is("set", "local", "session")) {
+                replace(token.from(), token.to(), "txprops." + name);
             } else if (Timeouts.NAMES.contains(name)
                     && !updates
                     && near(-1).is("set", "local", "session", "show", "reset")) {
@@ -163,7 +220,8 @@ final class Rewrite {
         private void string(Lexeme token) {
             String value = token.value().toLowerCase(Locale.ROOT);
             int end = token.valueAt() + token.value().length();
-            if (definesCode && (near(-1).is("as", "do") || near(-3).is("do"))) {
+            boolean executed = near(-1).is("execute") || (near(-2).is("format") && near(-3).is("execute"));
+            if ((isBody && executed) || (definesCode && (near(-1).is("as", "do") || near(-3).is("do")))) {
                 body(token, end);
             } else if (near(-1).is("transaction", "prepared") && near(-2).is("prepare", "commit", "rollback")) {
                 replace(token.valueAt(), token.valueAt(), database + ":");
@@ -181,6 +239,12 @@ final class Rewrite {
                 replace(token.from(), token.to(), "txprops.now()");
             } else if (DAYS.contains(value)) {
                 unrepeatable.add("'" + value + "' as a time");
+            } else if (isBody) {
+                // It may be a piece of SQL that the function puts together.
+                usesTimeouts |= value.contains("_timeout");
+                if (CLOCK_IN_TEXT.matcher(value).find()) {
+                    unrepeatable.add("the time in SQL that a function builds");
+                }
             }
         }
 
@@ -189,9 +253,9 @@ final class Rewrite {
             hidesDefinitions |= DEFINITION.matcher(token.value()).find();
             char quote = text.charAt(token.from());
             if (quote == '$') {
-                replace(token.valueAt(), end, new Pass(token.value(), database).run());
+                replace(token.valueAt(), end, new Pass(token.value(), database, true).run());
             } else if (quote == '\'') {
-                String code = new Pass(token.value().replace("''", "'"), database).run();
+                String code = new Pass(token.value().replace("''", "'"), database, true).run();
                 replace(token.valueAt(), end, code.replace("'", "''"));
             }
         }

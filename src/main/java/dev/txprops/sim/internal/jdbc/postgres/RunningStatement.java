@@ -25,6 +25,9 @@ final class RunningStatement {
     /** Whether we cancelled it because its lock_timeout ran out. */
     boolean lockTimedOut;
 
+    /** Whether others have moved since it was sent. */
+    boolean hasWaited;
+
     private final PostgresSession session;
     private final PostgresRun run;
     private final PostgresLink link;
@@ -49,10 +52,11 @@ final class RunningStatement {
 
     /** Returns when the whole reply is in, which may be many steps later. */
     void await() throws IOException, SQLException {
-        finished = lockTimedOut = false;
+        finished = lockTimedOut = hasWaited = false;
         follow();
         while (!finished) {
             Request request = session.requestThatWaits();
+            hasWaited = true;
             session.reportCommits();
             run.waiters.settle();
             Sleep asleep = sleep;

@@ -93,7 +93,7 @@ final class ServerUrl {
         properties.putAll(parameters);
         properties.putAll(REQUIRED);
         StringBuilder options = new StringBuilder(parameters.getOrDefault("options", ""));
-        settings.forEach(setting -> options.append(" -c ").append(setting));
+        settings.forEach(setting -> options.append(" -c ").append(setting.replaceAll("[\\\\\\s]", "\\\\$0")));
         properties.put("options", options.toString().strip());
         properties.put("prepareThreshold", Integer.toString(keepPlansFrom));
         try {

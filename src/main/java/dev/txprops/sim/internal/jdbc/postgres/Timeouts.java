@@ -27,8 +27,8 @@ record Timeouts(long lock, long statement) {
             "transaction_timeout");
 
     /** Unlike a SELECT, these take no snapshot. */
-    private static final String SHOW =
-            NAMES.stream().map(name -> "SHOW txprops." + name).collect(Collectors.joining(";"));
+    private static final String SHOW = "SHOW lock_timeout; SHOW statement_timeout;"
+            + NAMES.stream().map(name -> "SHOW txprops." + name).collect(Collectors.joining(";"));
 
     private static final Pattern VALUE = Pattern.compile("\\s*(\\d+(?:\\.\\d*)?)\\s*(us|ms|s|min|h|d)?\\s*");
     private static final Map<String, Double> MILLIS =
@@ -36,6 +36,13 @@ record Timeouts(long lock, long statement) {
 
     static Timeouts of(PostgresLink link, RunContext run) throws SQLException {
         List<String> shown = link.call(SHOW);
+        for (int real = 0; real < 2; real++) {
+            if (!shown.get(shown.size() - NAMES.size() - 2 + real).equals("0")) {
+                throw run.refuse(
+                        NAMES.get(real)
+                                + " was set under a name that is a parameter or is put together, so it would run in real time. Write the name out in the SQL.");
+            }
+        }
         long[] millis = new long[NAMES.size()];
         for (int i = 0; i < millis.length; i++) {
             String setting = shown.get(shown.size() - millis.length + i);
@@ -52,6 +59,11 @@ record Timeouts(long lock, long statement) {
             }
         }
         return new Timeouts(millis[0], millis[1]);
+    }
+
+    /** Renames a setting, given as name=value, if it is a timeout. */
+    static String madeVirtual(String setting) {
+        return NAMES.contains(setting.split("=", 2)[0]) ? "txprops." + setting : setting;
     }
 
     /** Adds JDBC's own limit on a statement. */

@@ -32,6 +32,8 @@ final class Wire extends Socket {
             return sql;
         }
 
+        default void usingLargeObject() {}
+
         default Packet received(Packet packet) {
             return packet;
         }
@@ -138,6 +140,9 @@ final class Wire extends Socket {
             byte[] body = new byte[rest.getInt() - Integer.BYTES];
             rest.get(body);
             Packet packet = new Packet(type, body);
+            if (type == Packet.FUNCTION_CALL) {
+                tap.usingLargeObject();
+            }
             (type == Packet.QUERY || type == Packet.PARSE ? packet.withSql(tap.sending(packet.sql())) : packet)
                     .writeTo(out);
             repliesDue += type == Packet.QUERY || type == Packet.SYNC || type == Packet.FUNCTION_CALL ? 1 : 0;

@@ -7,9 +7,13 @@ import java.util.Set;
 final class Writes {
     private static final Set<String> COUNTING = Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "COPY");
 
-    /** Any other command, such as CREATE or ANALYZE, leaves more behind than a reset of rows would undo. */
+    /**
+     * Any other command, such as ALTER or ANALYZE, leaves more behind than a reset of rows would undo. A CREATE is judged
+     * by its text, as its tag may be SELECT, and does not say whether it is temporary.
+     */
     private static final Set<String> HARMLESS = Set.of(
             "SELECT",
+            "CREATE",
             "FETCH",
             "MOVE",
             "BEGIN",
@@ -44,7 +48,6 @@ final class Writes {
     private final PostgresRun run;
     private Change uncommitted = Change.NONE;
     private Change unreported = Change.NONE;
-    private boolean temporary;
     private boolean failed;
     private String preparing = "";
     private boolean prepared;
@@ -54,7 +57,9 @@ final class Writes {
     }
 
     void sending(Rewrite statement) {
-        temporary = statement.names.contains("temp") || statement.names.contains("temporary");
+        if (statement.creates) {
+            changedSchema();
+        }
         preparing = statement.preparedId.isEmpty() ? preparing : statement.preparedId;
         if (statement.hidesWrites || run.database.routines.mayRunIn(statement)) {
             uncommitted = uncommitted.or(Change.POSSIBLE);
@@ -64,6 +69,7 @@ final class Writes {
     /** Hears a command's tag, such as INSERT 0 1. */
     void completed(String tag) {
         String verb = tag.split(" ", 2)[0];
+        failed = false;
         if (tag.equals("PREPARE TRANSACTION") || tag.endsWith(" PREPARED")) {
             prepared |= verb.equals("PREPARE");
             unreported = Change.CERTAIN;
@@ -75,10 +81,14 @@ final class Writes {
             uncommitted = uncommitted == Change.NONE ? Change.NONE : Change.POSSIBLE;
         } else if (COUNTING.contains(verb) || verb.equals("TRUNCATE")) {
             uncommitted = tag.endsWith(" 0") ? uncommitted : Change.CERTAIN;
-        } else if (!HARMLESS.contains(verb) && !temporary) {
-            run.changedSchema = true;
-            uncommitted = Change.CERTAIN;
+        } else if (!HARMLESS.contains(verb)) {
+            changedSchema();
         }
+    }
+
+    private void changedSchema() {
+        run.changedSchema = true;
+        uncommitted = Change.CERTAIN;
     }
 
     void failed() {

@@ -35,7 +35,7 @@ public final class Keyspaces {
             return idle != null ? idle : startPrivate();
         }
         if (idle != null) {
-            if (Claims.renew(idle)) {
+            if (GivenRedis.renew(idle)) {
                 return idle;
             }
             idle.discard();
@@ -51,7 +51,7 @@ public final class Keyspaces {
                     keyspace.own().require(RedisRequest.of("FLUSHDB"));
                 }
                 if (!keyspace.url.isEmpty()) {
-                    Claims.release(keyspace.own());
+                    GivenRedis.release(keyspace.own());
                 }
                 idle(keyspace.url).push(keyspace);
                 return;
@@ -126,7 +126,7 @@ public final class Keyspaces {
         }
         RedisLink link = connect(address);
         try {
-            return new Keyspace(url, link, Claims.takeFirstFree(link), () -> {});
+            return new Keyspace(url, link, GivenRedis.takeFirstFree(link), () -> {});
         } catch (Inconclusive refused) {
             link.close();
             throw refused;

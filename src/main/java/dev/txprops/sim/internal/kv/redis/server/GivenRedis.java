@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
  * The rule for a server that we did not start. A run holds a database by giving its connection a name, which checks in
  * other processes see too. A key in any database that no run holds is somebody's data.
  */
-final class Claims {
+final class GivenRedis {
     private static final String ERASE = "txprops.redisErase";
     private static final String CONSENT = "every-key";
     private static final String NAME = "txprops-";
     private static final Pattern FILLED = Pattern.compile("(?m)^db(\\d+):keys=(\\d+)");
 
-    private Claims() {}
+    private GivenRedis() {}
 
     /**
      * Selects and claims a database, and returns its number.
