@@ -16,11 +16,13 @@ import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** {@link Node#executor}: its tasks are actors of the node's life. */
@@ -93,6 +95,37 @@ class ExecutorTest {
                         (world, pool, redis) -> pool.submit(() ->
                                 assertThat(readThenWrite(redis)).as("own check").isZero()))))
                 .contains("own check");
+    }
+
+    @Test
+    void tasksThatAreDueTogetherRunInTheOrderOfTheirSubmission() {
+        List<Integer> numbers = IntStream.range(0, 12).boxed().toList();
+        holds(scenario(world -> {
+            Node app = world.node("app");
+            ScheduledExecutorService pool = app.executor("pool", 1);
+            History<Integer> ran = world.history("ran");
+            app.actor("user", () -> {
+                for (int number : numbers) {
+                    pool.schedule(() -> ran.add(number), 1, TimeUnit.SECONDS);
+                }
+            });
+            world.eventually("in order", () -> assertThat(ran.entries()).isEqualTo(numbers));
+        }));
+    }
+
+    @Test
+    void shutdownNowLeavesTheFutureOfAQueuedTaskOpen() {
+        assertThat(counterexample(scenario(world -> {
+                    Node app = world.node("app");
+                    ScheduledExecutorService pool = app.executor("pool", 1);
+                    app.actor("user", () -> {
+                        Future<?> later = pool.schedule(() -> {}, 1, TimeUnit.SECONDS);
+                        assertThat(pool.shutdownNow()).hasSize(1);
+                        later.get();
+                    });
+                    world.always("fine", () -> true);
+                })))
+                .contains("deadlock: user waits for a task of pool");
     }
 
     @Test

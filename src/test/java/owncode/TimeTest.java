@@ -16,6 +16,7 @@ import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -177,6 +178,59 @@ class TimeTest {
         });
         assertThat(holds(sweeping)).contains("Allow PAUSE");
         assertThat(counterexample(sweeping.withFaults(Fault.PAUSE))).contains("both count");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 200_000})
+    void timePassesUnderTheShortestSleeps(long nanos) {
+        holds(scenario(world -> {
+            History<String> done = world.history("done");
+            world.actor("poller", () -> {
+                while (done.entries().isEmpty()) {
+                    world.clock().sleep(Duration.ofNanos(nanos));
+                }
+            });
+            world.actor("worker", () -> {
+                Instant start = world.wallClock().instant();
+                world.clock().sleep(Duration.ofNanos(1_500_000));
+                assertThat(world.wallClock().instant()).isAfterOrEqualTo(start.plusNanos(1_500_000));
+                done.add("yes");
+            });
+            Checks.requireActorsEnd(world, 1, done);
+        }));
+    }
+
+    @Test
+    void anAwaitedTimeComesExactlyAndAnImpossibleOneIsADeadlock() {
+        Function<Long, Scenario<?>> awaiting = step -> scenario(world -> {
+            Node app = world.node("app");
+            app.actor("user", () -> {
+                for (int round = 0; round < 10; round++) {
+                    long due = world.wallClock().millis() + step;
+                    app.await("its time", () -> (world.wallClock().millis() - due) * step >= 0);
+                    assertThat(world.wallClock().millis()).isEqualTo(due);
+                }
+            });
+            world.always("fine", () -> true);
+        });
+        holds(awaiting.apply(777L));
+        assertThat(counterexample(awaiting.apply(-1L))).contains("deadlock: user waits for its time");
+    }
+
+    @Test
+    void aPassMayWaitForTheClockAnyNumberOfTimes() {
+        assertThat(holds(scenario(world -> {
+                    History<Long> rounds = world.history("rounds");
+                    world.node("app").background("retry", () -> {
+                        List<Long> times = rounds.entries();
+                        long now = world.wallClock().millis();
+                        if (times.size() < 20 && (times.isEmpty() || now > times.get(times.size() - 1) + 10_000)) {
+                            rounds.add(now);
+                        }
+                    });
+                    world.eventually("all ran", () -> rounds.entries().size() == 20);
+                })))
+                .contains("Time jumped ahead for a pass that reads the clock");
     }
 
     @Test

@@ -76,7 +76,7 @@ final class Job<V> implements RunnableScheduledFuture<V> {
     /** For a caller that has taken it back with {@code shutdownNow}. */
     @Override
     public void run() {
-        cancelled = done = false;
+
         try {
             perform();
         } catch (Exception thrown) {
@@ -88,7 +88,12 @@ final class Job<V> implements RunnableScheduledFuture<V> {
     void drop() {
         cancelled |= !done;
         done = true;
+        stopTimer();
+    }
+
+    void stopTimer() {
         engine.timers().cancel(timer);
+        timer = null;
     }
 
     @Override

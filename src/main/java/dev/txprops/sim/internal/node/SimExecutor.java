@@ -98,17 +98,33 @@ final class SimExecutor implements ScheduledExecutorService {
 
     private void enqueueAfter(Job<?> job, Duration delay) {
         job.due = engine.timers().now() + delay.toMillis();
-        Runnable enqueue = () -> {
-            queue.add(job);
-            dispatch();
-        };
+
         // A round that is overdue waits for a timer too, so that a periodic task with no steps cannot spin.
         if (job.rounds == 0 && (delay.isZero() || delay.isNegative())) {
-            enqueue.run();
+            queue.add(job);
+            dispatch();
         } else {
             job.timer = engine.timers()
-                    .add(job.name, host, delay, job.isPeriodic(), "a task of " + name + " is due", enqueue);
+                    .add(
+                            job.name,
+                            host,
+                            delay,
+                            job.isPeriodic(),
+                            "a task of " + name + " is due",
+                            () -> enqueueAllDueWith(job));
         }
+    }
+
+    /** Timers that tie fire by name, but a pool runs such tasks in the order in which it got them. */
+    private void enqueueAllDueWith(Job<?> first) {
+        long deadline = Objects.requireNonNull(first.timer).deadline();
+        for (Job<?> job : jobs) {
+            if (job.timer != null && job.timer.deadline() == deadline) {
+                job.stopTimer();
+                queue.add(job);
+            }
+        }
+        dispatch();
     }
 
     private void dispatch() {
@@ -251,7 +267,9 @@ final class SimExecutor implements ScheduledExecutorService {
         shutdown();
         List<Job<?>> waiting =
                 jobs.stream().filter(job -> job.thread == null && !job.isDone()).toList();
-        waiting.forEach(Job::drop);
+        // As in the JDK, their futures stay open.
+        waiting.forEach(Job::stopTimer);
+        jobs.removeAll(waiting);
         queue.clear();
         if (!busy.isEmpty()) {
             remarkOnInterrupts();

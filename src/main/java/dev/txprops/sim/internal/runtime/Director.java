@@ -127,6 +127,9 @@ public final class Director {
         if (!trace.entries.isEmpty()) {
             trace.last().changes |= engine.accesses.changes;
         }
+        if (engine.accesses.changes != 0) {
+            time.progressed();
+        }
         if (engine.isDetailed()) {
             State state = Inspectable.stateOf(engine.inspectables);
             if (trace.entries.isEmpty()) {

@@ -49,7 +49,7 @@ final class LongWait {
         Timers timers = engine.timers();
         long since = waitingSince >= 0 ? waitingSince : timeTwoLooksAgo;
         long target = timers.pending.stream()
-                .filter(timer -> timer.since() <= timeTwoLooksAgo)
+                .filter(timer -> timer.since() <= timeTwoLooksAgo && timer.deadline() > timers.now())
                 .mapToLong(Timers.Timer::deadline)
                 .findFirst()
                 .orElse(Long.MAX_VALUE);

@@ -39,6 +39,13 @@ final class Timekeeper implements Events {
         lastRounds = task.strand().periodic ? lastRounds : 0;
     }
 
+    /** Hears that a step changed a store. Unfinished work may now wait for the clock again, any number of times. */
+    void progressed() {
+        if (idleJumps > 0 && !engine.invariants().couldEndNow()) {
+            idleJumps = 0;
+        }
+    }
+
     /** Hears that time may not pass, because an actor could move. */
     void heldBack() {
         if (timers.any() && !engine.trace.declaredFaults.contains(Fault.PAUSE)) {
@@ -64,7 +71,9 @@ final class Timekeeper implements Events {
 
     /** With no actor able to move: whether letting time pass could lead to anything more. */
     boolean isWorthWaiting() {
-        return timersMatter() || (timers.isWatchedByAPass() && idleJumps < Stretch.ALL.size());
+        return timersMatter()
+                || (timers.isWatchedByAPass() && idleJumps < Stretch.ALL.size())
+                || ClockWaits.next(engine) != ClockWaits.NEVER;
     }
 
     private boolean timersMatter() {
@@ -113,12 +122,17 @@ final class Timekeeper implements Events {
             if (mustSkip()) {
                 return jumpTo(longWait.end(), longWait::skipped);
             }
+            long awaited =
+                    engine.tasks.all.stream().anyMatch(Task::canMove) ? ClockWaits.NEVER : ClockWaits.next(engine);
+            if (awaited != ClockWaits.NEVER) {
+                return jumpTo(awaited, () -> {});
+            }
             return timers.any() && (!timers.isWatchedByAPass() || idleJumps == Stretch.ALL.size() || timersMatter())
                     ? jumpTo(
                             timers.pending.get(0).deadline(),
                             () -> lastRounds =
                                     timers.pending.stream().allMatch(Timers.Timer::periodic) ? lastRounds + 1 : 0)
-                    : jumpBy(Stretch.ALL.get(idleJumps), () -> idleJumps++);
+                    : jumpBy(Stretch.ALL.get(idleJumps), this::jumpedForPasses);
         }
         if (choice.move() != Move.PAUSE && choice.move() != Move.WAIT) {
             return null;
@@ -127,6 +141,12 @@ final class Timekeeper implements Events {
         return stretch == null
                 ? jumpTo(Objects.requireNonNull(timers.named(choice.actor())).deadline(), () -> {})
                 : jumpBy(stretch, () -> waits += choice.move() == Move.WAIT ? 1 : 0);
+    }
+
+    private void jumpedForPasses() {
+        idleJumps++;
+        engine.remark(
+                "Time jumped ahead for a pass that reads the clock. One that acts only between two times may have missed its turn.");
     }
 
     private Event jumpTo(long time, Runnable bookkeeping) {

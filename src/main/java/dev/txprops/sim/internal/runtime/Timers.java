@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Virtual time, in milliseconds, and what is due when. */
@@ -74,6 +77,17 @@ public final class Timers {
         return now;
     }
 
+    /** What {@code look} would say at {@code time}, which must be before the next timer. */
+    boolean supposing(long time, BooleanSupplier look) {
+        long real = now;
+        now = time;
+        try {
+            return look.getAsBoolean();
+        } finally {
+            now = real;
+        }
+    }
+
     public Timer add(String name, Host owner, Duration delay, String event, Runnable action) {
         return add(name, owner, delay, false, event, action);
     }
@@ -83,7 +97,12 @@ public final class Timers {
             return add(name + "'", owner, delay, periodic, event, action);
         }
         clock.depend();
-        long millis = delay.isNegative() ? 0 : (delay.compareTo(LONGEST) > 0 ? LONGEST : delay).toMillis();
+        // Rounded up, as no real sleep ends early.
+        long millis = delay.isNegative()
+                ? 0
+                : (delay.compareTo(LONGEST) > 0 ? LONGEST : delay)
+                        .plusNanos(999_999)
+                        .toMillis();
         Timer timer = new Timer(name, owner, now, now + millis, periodic, event, action);
         pending.add(-Collections.binarySearch(pending, timer, ORDER) - 1, timer);
         return timer;
@@ -121,11 +140,11 @@ public final class Timers {
 
     /** What happens up to {@code time}, after a colon; empty if nothing does. */
     String eventsUntil(long time) {
-        StringBuilder events = new StringBuilder();
+        Set<String> events = new LinkedHashSet<>();
         for (int i = 0; i < pending.size() && pending.get(i).deadline <= time; i++) {
-            events.append(i == 0 ? ": " : "; ").append(pending.get(i).event);
+            events.add(pending.get(i).event);
         }
-        return events.toString();
+        return events.isEmpty() ? "" : ": " + String.join("; ", events);
     }
 
     void advanceTo(long time) {
