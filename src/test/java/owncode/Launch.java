@@ -7,10 +7,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** A process that has ended, and all that it printed. */
 record Launch(int exitCode, String output) {
+    /** The build installs its jar here, so that no copy in the user's own repository is read or written. */
+    static final Path REPOSITORY = Path.of("target/it-repository").toAbsolutePath();
+
     private static final int MOST_MINUTES = 10;
+
+    static Launch maven(Path folder, String... arguments) throws IOException, InterruptedException {
+        Path mvn = Path.of(System.getProperty("maven.home"), "bin", OS.WINDOWS.isCurrentOs() ? "mvn.cmd" : "mvn");
+        return of(
+                folder,
+                mvn.toString(),
+                Stream.concat(Stream.of("-B", "-ntp", "-Dmaven.repo.local=" + REPOSITORY), Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
 
     static Launch java(Path folder, String... arguments) throws IOException, InterruptedException {
         return of(

@@ -1,6 +1,7 @@
 package owncode;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static owncode.Tutorial.SHOP;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +15,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** The claims of docs/builds.md, each in a project of its own that uses the built jar. */
 @Tag("full")
 class OtherBuildsIT {
-    private static final String REPOSITORY =
-            "-Dmaven.repo.local=" + Path.of("target/it-repository").toAbsolutePath();
     private static final String CAUGHT = "shop/checkout breaks";
     private static final String BOM = "<type>pom</type><scope>import</scope>";
 
@@ -49,8 +48,9 @@ class OtherBuildsIT {
     @Test
     void aKotlinProjectRunsUnderGradleAndSoDoesTheCommandInItsLog() throws Exception {
         Tutorial.copy(Path.of("src/it/kotlin"), folder, "settings.gradle.kts", "build.gradle.kts", "src");
-        String gradle = "gradle --no-daemon --console=plain -Pkotlin.compiler.execution.strategy=in-process '"
-                + REPOSITORY + "'";
+        String gradle =
+                "gradle --no-daemon --console=plain -Pkotlin.compiler.execution.strategy=in-process '-Dmaven.repo.local="
+                        + Launch.REPOSITORY + "'";
 
         String log = Launch.of(folder, "sh", "-c", gradle + " test").output();
 
@@ -69,7 +69,7 @@ class OtherBuildsIT {
 
     /** The tutorial's project as a newcomer would set it up: with the versions of JUnit left to a BOM, and jqwik unconfigured. */
     private void shopWith(String managed, String declared) throws IOException {
-        Tutorial.copy(Tutorial.PROJECT, folder, "pom.xml", "src");
+        Tutorial.copy(SHOP.project(), folder, "pom.xml", "src");
         Files.deleteIfExists(folder.resolve("src/test/resources/junit-platform.properties"));
         edit("(junit-jupiter</artifactId>)\\s*<version>.*</version>", "$1");
         edit("<dependencyManagement>\\s*<dependencies>", "$0" + managed);
@@ -88,8 +88,6 @@ class OtherBuildsIT {
     }
 
     private String mavenTest() throws Exception {
-        Path mvn = Path.of(System.getProperty("maven.home"), "bin", "mvn");
-        return Launch.of(folder, mvn.toString(), "-B", "-ntp", REPOSITORY, "test", "-Dtest=CheckoutTest")
-                .output();
+        return Launch.maven(folder, "test", "-Dtest=CheckoutTest").output();
     }
 }

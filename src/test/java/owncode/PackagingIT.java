@@ -1,6 +1,7 @@
 package owncode;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static owncode.Tutorial.SHOP;
 
 import java.io.File;
 import java.io.IOException;
@@ -22,28 +23,16 @@ class PackagingIT {
     private static final String CLI =
             Path.of("target/txprops-cli.jar").toAbsolutePath().toString();
 
-    /** The build installs its jar here, so that no copy in the user's own repository is read or written. */
-    private static final Path REPOSITORY = Path.of("target/it-repository").toAbsolutePath();
-
     @TempDir
     Path folder;
 
-    private Launch maven(String... arguments) throws Exception {
-        Path mvn = Path.of(System.getProperty("maven.home"), "bin", OS.WINDOWS.isCurrentOs() ? "mvn.cmd" : "mvn");
-        return Launch.of(
-                folder,
-                mvn.toString(),
-                Stream.concat(Stream.of("-B", "-ntp", "-Dmaven.repo.local=" + REPOSITORY), Stream.of(arguments))
-                        .toArray(String[]::new));
-    }
-
     @Test
     void aSeparateProjectFindsTheTutorialsBugAndPassesWithTheFix() throws Exception {
-        Tutorial.copy(Tutorial.PROJECT, folder, "pom.xml", "src");
+        Tutorial.copy(SHOP.project(), folder, "pom.xml", "src");
 
-        Launch buggy = maven("test");
+        Launch buggy = Launch.maven(folder, "test");
         assertThat(buggy.output())
-                .contains(Tutorial.story(), "Tests run: 4, Failures: 3, Errors: 0, Skipped: 1")
+                .contains(SHOP.story(0), "Tests run: 4, Failures: 3, Errors: 0, Skipped: 1")
                 .doesNotContain("SLF4J");
         assertThat(folder.resolve("target/txprops/shop-checkout.json")).exists();
         assertThat(folder.resolve("reports")).doesNotExist();
@@ -52,7 +41,7 @@ class PackagingIT {
                 .doesNotContain("picocli", "jedis", "slf4j", "spring");
 
         Files.createDirectory(folder.resolve("lib"));
-        try (Stream<Path> jars = Files.walk(REPOSITORY.resolve("org/junit/jupiter/junit-jupiter-api"))) {
+        try (Stream<Path> jars = Files.walk(Launch.REPOSITORY.resolve("org/junit/jupiter/junit-jupiter-api"))) {
             Files.copy(
                     jars.filter(file -> file.toString().endsWith(".jar"))
                             .findFirst()
@@ -68,15 +57,15 @@ class PackagingIT {
                 "1",
                 "--classpath",
                 String.join(File.pathSeparator, "target/classes", "target/test-classes", "lib/*"));
-        assertThat(commandLine.output()).contains(Tutorial.story());
+        assertThat(commandLine.output()).contains(SHOP.story(0));
         assertThat(commandLine.exitCode()).isEqualTo(1);
 
-        Launch soak = maven(soakOfTheRecipe());
+        Launch soak = Launch.maven(folder, soakOfTheRecipe());
         assertThat(soak.output()).contains("Tests run: 1, Failures: 1");
         assertThat(folder.resolve("reports/latest/shop-checkout.json")).exists();
 
-        Tutorial.applyFix(folder);
-        Launch fixed = maven("test");
+        Tutorial.apply(SHOP.diffs().get(0), folder);
+        Launch fixed = Launch.maven(folder, "test");
         assertThat(fixed.output()).contains("Tests run: 4, Failures: 0, Errors: 0, Skipped: 1", "BUILD SUCCESS");
     }
 
@@ -86,7 +75,7 @@ class PackagingIT {
     }
 
     private static String[] soakOfTheRecipe() throws IOException {
-        return Tutorial.blocks("yaml")
+        return Tutorial.blocks(Path.of("docs/builds.md"), "yaml")
                 .get(0)
                 .replaceFirst("(?s).*mvn -B (test -Dtest=.*?)\n *- .*", "$1")
                 .replaceAll("\\$\\{\\{.*?}}", "2")

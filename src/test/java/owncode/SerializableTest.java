@@ -15,12 +15,16 @@ import dev.txprops.sim.Fault;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
+import java.security.SecureRandom;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** World.serializable on small programs, each with the verdict that it deserves. */
@@ -57,8 +61,27 @@ class SerializableTest {
         assertThat(counterexample(
                         both(COUNTER, (world, sql, who) -> sql.update("UPDATE counter SET n = ?", read(sql) + 1))))
                 .contains("\"as if one at a time\"", "The nearest order is: ")
-                .contains("shop.db counter in this run: (n=1) shop.db counter in that order: (n=2)");
+                .contains("counter in this run: (n=1) counter in that order: (n=2)");
         holds(both(COUNTER, (world, sql, who) -> sql.update("UPDATE counter SET n = n + 1")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"token=%s", "{\"token\": \"%s\"}", "<receipt token='%s'/>"})
+    void aUuidIsNoDifferenceWhateverItsDigitsAndItsLabel(String form) {
+        holds(both(COUNTER, (world, sql, who) -> {
+            String token = "12345678" + world.uuid().toString().substring(8, 24) + "946684800000";
+            // The count fixes the order, and the request that counts first need not have drawn first.
+            return form.formatted(token) + sql.queryForObject("UPDATE counter SET n = n + 1 RETURNING n", Long.class);
+        }));
+    }
+
+    @Test
+    void aCodeThatIsCutFromTheJdksUuidIsNoDifference() {
+        holds(both(ORDERS, (world, sql, who) -> {
+                    order(sql, who + UUID.randomUUID().toString().substring(0, 8));
+                    return new SecureRandom().nextInt();
+                })
+                .withJdkInterception());
     }
 
     static final class Ticket {
@@ -103,7 +126,7 @@ class SerializableTest {
                     order(sql, who);
                     return sql.update("INSERT INTO line SELECT max(number), ? FROM orders", who);
                 })))
-                .contains("shop.db line in this run: (parent=2, item=");
+                .contains("line in this run: (parent=2, item=");
     }
 
     @Test

@@ -10,35 +10,42 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** docs/your-own-code.md, and the project that it describes. */
-final class Tutorial {
-    static final Path PROJECT = Path.of("src/it/shop");
-
-    private Tutorial() {}
+/** A page of the guide, and the project that it describes. */
+record Tutorial(Path page, Path project) {
+    static final Tutorial SHOP = new Tutorial(Path.of("docs/services.md"), Path.of("src/it/shop"));
+    static final Tutorial WALLET = new Tutorial(Path.of("docs/your-own-code.md"), Path.of("src/it/wallet"));
 
     /** The fenced blocks in this language. */
-    static List<String> blocks(String language) throws IOException {
-        List<String> blocks = Pattern.compile("(?ms)^```" + language + "\n(.*?)^```")
-                .matcher(Files.readString(Path.of("docs/your-own-code.md")))
+    static List<String> blocks(Path page, String language) throws IOException {
+        return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```")
+                .matcher(Files.readString(page))
                 .results()
                 .map(block -> block.group(1))
                 .toList();
-        assertThat(blocks).as("%s blocks", language).isNotEmpty();
-        return blocks;
     }
 
-    /** The story that the page shows, up to the length that it shrank from, which depends on the seed. */
-    static String story() throws IOException {
-        return blocks("text").get(0).replaceFirst("(?s); shrunk from.*", "");
+    /** A story that the page shows, up to the length that it shrank from, which depends on the seed. */
+    String story(int index) throws IOException {
+        return blocks(page, "text").get(index).replaceFirst("(?s); shrunk from.*", "");
     }
 
-    static void applyFix(Path project) throws IOException {
-        String diff = blocks("diff").get(0);
-        String before = diff.replaceAll("(?m)^\\+.*\n", "").replaceAll("(?m)^.", "");
-        String after = diff.replaceAll("(?m)^-.*\n", "").replaceAll("(?m)^.", "");
-        Path file = project.resolve("src/main/java/shop/Checkout.java");
-        assertThat(file).content().containsOnlyOnce(before);
-        Files.writeString(file, Files.readString(file).replace(before, after));
+    List<String> diffs() throws IOException {
+        return blocks(page, "diff");
+    }
+
+    /** Each hunk of the diff starts with "@@" and the name of a file below {@code folder}. */
+    static void apply(String diff, Path folder) throws IOException {
+        for (String hunk : diff.substring("@@ ".length()).split("(?m)^@@ ", -1)) {
+            String[] nameAndLines = hunk.split("\n", 2);
+            String before = nameAndLines[1].replaceAll("(?m)^\\+.*\n", "").replaceAll("(?m)^.", "");
+            String after = nameAndLines[1].replaceAll("(?m)^-.*\n", "").replaceAll("(?m)^.", "");
+            Path file = filesIn(folder.resolve("src")).stream()
+                    .filter(candidate -> candidate.endsWith(nameAndLines[0]))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(file).content().containsOnlyOnce(before);
+            Files.writeString(file, Files.readString(file).replace(before, after));
+        }
     }
 
     static List<Path> filesIn(Path folder) throws IOException {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static owncode.Checks.counterexample;
 import static owncode.Checks.holds;
 import static owncode.Checks.oneLine;
+import static owncode.Tutorial.SHOP;
+import static owncode.Tutorial.WALLET;
 
 import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Checker;
@@ -21,12 +23,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The tutorial shows real code, and that code does what the tutorial says. */
+/** The guide shows real code, and that code does what the guide says. {@link WalletIT} runs the wallet. */
 class TutorialTest {
     private final ClassLoader usualLoader = Thread.currentThread().getContextClassLoader();
 
@@ -35,36 +40,62 @@ class TutorialTest {
         Thread.currentThread().setContextClassLoader(usualLoader);
     }
 
-    @Test
-    void everySnippetIsPartOfAFileThatIsCompiledAndRun() throws IOException {
-        List<String> sources = new ArrayList<>(List.of(oneLine(Files.readString(Tutorial.PROJECT.resolve("pom.xml")))));
-        for (Path folder : List.of(Tutorial.PROJECT.resolve("src"), Path.of("src/test/java/owncode"))) {
+    @ParameterizedTest
+    @ValueSource(strings = {"your-own-code", "services", "scenarios", "invariants", "spring", "builds"})
+    void everySnippetIsPartOfAFileThatIsCompiledAndRun(String name) throws IOException {
+        List<String> sources = new ArrayList<>();
+        for (Path folder : List.of(SHOP.project(), WALLET.project(), Path.of("src/test/java/owncode"))) {
             for (Path file : Tutorial.filesIn(folder)) {
-                sources.add(oneLine(Files.readString(file)));
+                if (file.toString().matches(".*(\\.java|pom\\.xml)")) {
+                    sources.add(oneLine(Files.readString(file)));
+                }
             }
         }
-        for (String language : List.of("java", "xml")) {
-            assertThat(Tutorial.blocks(language))
-                    .filteredOn(snippet -> sources.stream().noneMatch(source -> source.contains(oneLine(snippet))))
-                    .isEmpty();
-        }
+        Path page = Path.of("docs", name + ".md");
+        assertThat(Stream.concat(Tutorial.blocks(page, "java").stream(), Tutorial.blocks(page, "xml").stream()))
+                .isNotEmpty()
+                .filteredOn(snippet -> sources.stream().noneMatch(source -> isPartOf(source, snippet)))
+                .isEmpty();
+    }
+
+    /** A snippet's imports stand apart from its code in the file. */
+    private static boolean isPartOf(String source, String snippet) {
+        return Stream.of(snippet.split("(?m)(?<=^import .{1,200};\n)"))
+                .allMatch(part -> source.contains(oneLine(part)));
     }
 
     @Test
-    void theWholeTestIsUnderFortyLines() throws IOException {
-        assertThat(Files.readAllLines(Tutorial.PROJECT.resolve("src/test/java/shop/CheckoutTest.java")))
+    void theWalletsTestIsAtMostTwentyLinesAfterItsImports(@TempDir Path project) throws IOException {
+        Tutorial.copy(WALLET.project(), project, "src");
+        for (String diff : WALLET.diffs()) {
+            Tutorial.apply(diff, project);
+        }
+        assertThat(Files.readAllLines(project.resolve("src/test/java/wallet/WalletTest.java")).stream()
+                        .dropWhile(line -> !line.startsWith("@")))
+                .hasSizeBetween(1, 20);
+    }
+
+    @Test
+    void theShopsWholeTestIsUnderFortyLines() throws IOException {
+        assertThat(Files.readAllLines(SHOP.project().resolve("src/test/java/shop/CheckoutTest.java")))
                 .hasSizeLessThan(40);
     }
 
     @Test
+    void theStoryOfTheTicketsIsReal() throws IOException {
+        String page = Tutorial.blocks(Path.of("docs/invariants.md"), "text").get(0);
+        assertThat(counterexample(Tickets.TICKETS)).startsWith(oneLine(page));
+    }
+
+    @Test
     void theBugIsFoundTheFixHoldsAndTwoMoreFaultsBreakIt(@TempDir Path project) throws IOException {
-        Tutorial.copy(Tutorial.PROJECT, project, "src");
+        Tutorial.copy(SHOP.project(), project, "src");
         Path pinned = project.resolve("src/test/resources/lost-reply.json");
         Scenario<?> buggy = compiled(project, "buggy");
-        assertThat(counterexample(buggy)).startsWith(oneLine(Tutorial.story()));
-        assertThatThrownBy(() -> buggy.replay(pinned)).hasMessageContaining(Tutorial.story());
+        assertThat(counterexample(buggy)).startsWith(oneLine(SHOP.story(0)));
+        assertThatThrownBy(() -> buggy.replay(pinned)).hasMessageContaining(SHOP.story(0));
 
-        Tutorial.applyFix(project);
+        Tutorial.apply(SHOP.diffs().get(0), project);
         Scenario<?> fixed = compiled(project, "fixed");
         holds(fixed);
         fixed.replay(pinned);
@@ -76,11 +107,11 @@ class TutorialTest {
     /** The fault often strikes a later buyer, whose name changes when an order before it is dropped. */
     @Test
     void everySeedShrinksToTheTutorialsStory(@TempDir Path project) throws IOException {
-        Tutorial.copy(Tutorial.PROJECT, project, "src");
+        Tutorial.copy(SHOP.project(), project, "src");
         Definition buggy = Definition.of(compiled(project, "buggy"));
         for (int seed = 0; seed < 20; seed++) {
             Checked checked = Checker.check(buggy, Settings.defaults().withSeed(seed), Progress.SILENT);
-            assertThat(oneLine(Checks.told(checked))).as("seed %d", seed).startsWith(oneLine(Tutorial.story()));
+            assertThat(oneLine(Checks.told(checked))).as("seed %d", seed).startsWith(oneLine(SHOP.story(0)));
         }
     }
 

@@ -68,7 +68,7 @@ class ArchitectureTest {
             runtime | model fiber
             net     | model runtime
             serial  | model runtime net
-            node    | model runtime net
+            node    | model runtime net serial
             jdk     | model runtime serial
             kv      | model runtime net server
             jdbc    | model runtime net server

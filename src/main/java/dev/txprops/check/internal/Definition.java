@@ -59,6 +59,11 @@ public record Definition(
         return new Definition(name, workloads, bounds, breaks, needs, summary, lesson, fix);
     }
 
+    @Override
+    public boolean isMeantToBreak() {
+        return breaks != null;
+    }
+
     public Verdict expected() {
         return breaks == null ? Verdict.HOLDS : Verdict.FALSIFIED;
     }

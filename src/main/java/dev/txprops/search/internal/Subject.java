@@ -9,6 +9,11 @@ public interface Subject {
 
     Rules rules();
 
+    /** Whether it is broken on purpose, so that its shortest story is the point. */
+    default boolean isMeantToBreak() {
+        return false;
+    }
+
     /** Workloads that are small enough to search to the end, the smallest first. */
     List<Workload> smallWorkloads();
 

@@ -83,6 +83,7 @@ final class SimWorld implements World, Site {
 
     @Override
     public Redis redis(String name) {
+        engine.useAServer();
         SimRedis redis = new SimRedis(engine, network, engine.names().place(name));
         closers.add(redis::close);
         return redis;
@@ -112,11 +113,13 @@ final class SimWorld implements World, Site {
 
     @Override
     public Database postgres(Host node, String schema) {
+        engine.useAServer();
         return database(node, PostgresSchema.of(schema));
     }
 
     @Override
     public Database postgres(Host node, Migration migration) {
+        engine.useAServer();
         return database(node, PostgresSchema.of(migration));
     }
 

@@ -61,7 +61,7 @@ final class Descent {
     /** Searches afresh with up to {@code tries} schedules, and returns the smallest of the first few failures, trimmed. */
     Optional<Failure> search(Workload workload, int tries, int failures, Failure toBeat) {
         List<Failure> found = new ArrayList<>();
-        for (int number = 0; number < tries && found.size() < failures && trials.mayGoOn(); number++) {
+        for (int number = 0; number < trials.afford(tries) && found.size() < failures && trials.mayGoOn(); number++) {
             trials.atRandom(workload, number, toBeat).map(this::trimmed).ifPresent(found::add);
         }
         return found.stream().min(Comparator.comparing(Failure::size));

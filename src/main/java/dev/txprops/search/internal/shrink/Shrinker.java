@@ -25,6 +25,9 @@ public final class Shrinker {
     /** Less, where the scenario names small workloads: they are the likelier way down. */
     private static final int DESCENT_BUDGET_BESIDE_SMALL = 60_000;
 
+    /** A real server makes runs this much slower, and whoever has a failing test is waiting for its story. */
+    private static final int PRICE_OF_A_SERVER = 10;
+
     private static final int SMALL_TRIES = 2_500;
     private static final int FRESH_DESCENTS = 3;
     private static final int FAILURES_A_SMALL_WORKLOAD = 3;
@@ -56,6 +59,9 @@ public final class Shrinker {
         this.descent = new Descent(trials);
         this.best = failure;
         this.originalSteps = failure.size().steps();
+        if (failure.trace().usedAServer() && !subject.isMeantToBreak()) {
+            trials.raisePrice(PRICE_OF_A_SERVER);
+        }
     }
 
     /** Shrinks to the end. */
@@ -118,7 +124,7 @@ public final class Shrinker {
 
     private void lookForAnythingShorter() {
         int steps = best.size().steps();
-        long runs = proof.runs * STEPS_A_PROOF_RUN / Math.max(steps, STEPS_A_PROOF_RUN);
+        long runs = trials.afford(proof.runs) * STEPS_A_PROOF_RUN / Math.max(steps, STEPS_A_PROOF_RUN);
         try {
             Exhaustive.Coverage coverage = new Exhaustive(steps - 1, best.size().faults(), runs, true, proof.workers)
                     .shortest(

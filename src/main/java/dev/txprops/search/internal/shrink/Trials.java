@@ -26,6 +26,7 @@ final class Trials {
     private final Progress progress;
     private long limit;
     private long spent;
+    private int price = 1;
     private long runs;
     private int fewestSteps = Integer.MAX_VALUE;
 
@@ -35,6 +36,16 @@ final class Trials {
         this.rules = rules;
         this.progress = progress;
         this.limit = budget;
+    }
+
+    /** Makes every step and every run count this many times. */
+    void raisePrice(int price) {
+        this.price = price;
+    }
+
+    /** How many of these runs it can afford. */
+    long afford(long runs) {
+        return Math.max(1, runs / price);
     }
 
     boolean mayGoOn() {
@@ -84,7 +95,7 @@ final class Trials {
     }
 
     private Optional<Failure> run(Workload workload, Scheduler scheduler, int maxSteps) {
-        spent += WIRING;
+        spent += (long) WIRING * price;
         progress.shrinking(fewestSteps, ++runs);
         try {
             Optional<Failure> failure = Failure.of(
@@ -122,7 +133,7 @@ final class Trials {
 
         @Override
         public void took(Footprint footprint) {
-            spent++;
+            spent += price;
         }
     }
 }

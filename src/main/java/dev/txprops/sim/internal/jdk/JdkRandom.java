@@ -1,5 +1,6 @@
 package dev.txprops.sim.internal.jdk;
 
+import dev.txprops.sim.internal.serial.Requests;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.HashMap;
@@ -35,7 +36,8 @@ final class JdkRandom {
 
     Object draw(JdkCall call, String task) {
         SplittableRandom random = sequences.computeIfAbsent(
-                task,
+                // A request draws the same in every order, so a token made from its draws is no difference.
+                Requests.requestOf(task),
                 name -> new SplittableRandom(UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8))
                         .getLeastSignificantBits()));
         return switch (call.kind()) {

@@ -50,6 +50,9 @@ public interface Trace {
     /** The faults that the scenario or one of its nodes allows. */
     Set<Fault> declaredFaults();
 
+    /** Whether it used a real PostgreSQL or Redis, whose steps are slow. */
+    boolean usedAServer();
+
     /** What a reader must know about how far the verdict carries. */
     Set<String> remarks();
 }

@@ -307,6 +307,10 @@ public final class Engine {
         trace.remarks.add(remark);
     }
 
+    public void useAServer() {
+        trace.usedAServer = true;
+    }
+
     public void remarkIfHolds(String remark) {
         trace.remarksIfHolds.add(remark);
     }

@@ -40,6 +40,7 @@ final class Recording implements Trace {
     /** What the broken invariant read. */
     long evidence;
 
+    boolean usedAServer;
     List<String> invariants = List.of();
     State start = State.UNKNOWN;
 
@@ -85,6 +86,11 @@ final class Recording implements Trace {
     @Override
     public Set<String> sensitiveStarts() {
         return Collections.unmodifiableSet(sensitiveStarts);
+    }
+
+    @Override
+    public boolean usedAServer() {
+        return usedAServer;
     }
 
     Entry last() {

@@ -114,18 +114,19 @@ final class Comparison {
                 .sum();
     }
 
-    /** Two lines for each table or request that differs. */
+    /** Two lines for each table or request that differs. Ids and times are shown only if nothing else differs. */
     List<String> differences() {
-        Function<List<Piece>, String> shape = distance() > 0
-                ? Comparison::withoutIds
-                : pieces -> pieces.stream().map(Piece::text).collect(Collectors.joining());
+        boolean onlyLinks = distance() == 0;
+        Function<List<Piece>, String> shape = onlyLinks
+                ? pieces -> pieces.stream().map(Piece::text).collect(Collectors.joining())
+                : Comparison::withoutIds;
         Map<String, Integer> surplus = surplus(shape);
-        Map<String, List<Fact>> ours = differing(run, shape, surplus);
-        Map<String, List<Fact>> theirs = differing(order, shape, surplus);
+        Map<String, List<Fact>> ours = differing(run, shape, surplus, onlyLinks);
+        Map<String, List<Fact>> theirs = differing(order, shape, surplus, onlyLinks);
         return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
                 .distinct()
                 .flatMap(title -> Stream.of(
-                        title + " in this run: " + show(ours.getOrDefault(title, List.of())),
+                        title + " in this run:   " + show(ours.getOrDefault(title, List.of())),
                         title + " in that order: " + show(theirs.getOrDefault(title, List.of()))))
                 .toList();
     }
@@ -138,16 +139,24 @@ final class Comparison {
     }
 
     private static Map<String, List<Fact>> differing(
-            Side side, Function<List<Piece>, String> shape, Map<String, Integer> surplus) {
+            Side side, Function<List<Piece>, String> shape, Map<String, Integer> surplus, boolean whole) {
         return IntStream.range(0, side.facts.size())
                 .filter(i -> surplus.getOrDefault(shape.apply(side.pieces.get(i)), 0) != 0)
-                .mapToObj(side.facts::get)
+                .mapToObj(i -> whole ? side.facts.get(i) : withoutGenerated(side.facts.get(i), side.pieces.get(i)))
                 .collect(Collectors.groupingBy(Fact::title, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    private static Fact withoutGenerated(Fact fact, List<Piece> pieces) {
+        String[] cells = withoutIds(pieces).split(Piece.NEXT_CELL.text(), -1);
+        return fact.without(IntStream.range(0, fact.columns().size())
+                .filter(i -> cells[i + 1].matches("<id>|<time>\\S*"))
+                .mapToObj(fact.columns()::get)
+                .collect(Collectors.toSet()));
     }
 
     private static String withoutIds(List<Piece> pieces) {
         return pieces.stream()
-                .map(piece -> piece.site() == null && !piece.tables().isEmpty() ? "\0#" : piece.text())
+                .map(piece -> piece.site() == null && !piece.tables().isEmpty() ? "<id>" : piece.text())
                 .collect(Collectors.joining());
     }
 

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.serial;
 import dev.txprops.sim.internal.model.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,12 @@ record Fact(String table, String title, List<String> columns, List<String> cells
         answers.forEach(answer -> facts.add(new Fact("", answer.name(), List.of(""), List.of(answer.toString()))));
         for (State.Table table : tables) {
             String name = KeyColumns.nameOf(table);
-            String title = table.store() + " " + table.name();
+            boolean plain = table.store().endsWith(".db")
+                    && tables.stream()
+                                    .filter(other -> other.name().equals(table.name()))
+                                    .count()
+                            == 1;
+            String title = plain ? table.name() : table.store() + " " + table.name();
             table.rows().forEach(row -> facts.add(new Fact(name, title, table.columns(), row)));
         }
         return facts;
@@ -26,6 +32,21 @@ record Fact(String table, String title, List<String> columns, List<String> cells
 
     boolean isAnswer() {
         return table.isEmpty();
+    }
+
+    /** The row without these columns, unless it has no others. */
+    Fact without(Set<String> hidden) {
+        List<Integer> kept = IntStream.range(0, columns.size())
+                .filter(i -> !hidden.contains(columns.get(i)))
+                .boxed()
+                .toList();
+        return kept.isEmpty()
+                ? this
+                : new Fact(
+                        table,
+                        title,
+                        kept.stream().map(columns::get).toList(),
+                        kept.stream().map(cells::get).toList());
     }
 
     @Override

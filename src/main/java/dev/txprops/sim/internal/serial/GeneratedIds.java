@@ -25,13 +25,21 @@ final class GeneratedIds {
      * @param site where it stands, if only a guess makes it an id; every number at one site gets the same guess
      */
     record Piece(String text, List<String> tables, @Nullable String site) {
+        static final Piece NEXT_CELL = new Piece("\0");
+
         Piece(String text) {
             this(text, List.of(), null);
         }
     }
 
-    private static final Pattern CANDIDATE = Pattern.compile(
-            "(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\bid-\\d+\\b)|<[^>]*>|(?:([A-Za-z_]\\w*)\"? ?[=:] ?\"?)?(?<![\\w.])(\\d++)(?!\\.\\d)");
+    private static final String UUID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+    private static final String LABEL = "([A-Za-z_]\\w*)\"? ?[=:] ?\"?";
+    private static final String NUMBER = "(?<![\\w.])(?!" + UUID + ")(\\d++)(?!\\.\\d)";
+
+    /** An id that is not a number (group 1), a hidden time, or a whole number (3) with perhaps a label (2). */
+    private static final Pattern CANDIDATE =
+            Pattern.compile("(" + UUID + "|\\bid-\\d+\\b)|<(?:time|day \\d+)>|(?:" + LABEL + ")?" + NUMBER);
+
     private static final Pattern ID_NAME = Pattern.compile("(?i:id)s?|.*(?:_(?i:id)|Id|ID)s?");
     private static final Pattern SEQUENCE = Pattern.compile("(?i)\\bnext_?val\\b");
 
@@ -83,11 +91,11 @@ final class GeneratedIds {
         fresh.removeAll(old);
         List<List<Piece>> all = new ArrayList<>();
         for (Fact fact : facts) {
-            List<Piece> pieces = new ArrayList<>(List.of(new Piece(fact.title())));
+            List<Piece> pieces = new ArrayList<>(List.of(new Piece(fact.table() + " " + fact.title())));
             for (int i = 0; i < fact.cells().size(); i++) {
                 String cell = Timestamps.hide(fact.cells().get(i), runMillis);
                 int done = 0;
-                pieces.add(new Piece("\0"));
+                pieces.add(Piece.NEXT_CELL);
                 for (Matcher found = CANDIDATE.matcher(cell); found.find(); done = found.end()) {
                     int start = Math.max(found.start(), found.start(3));
                     pieces.add(new Piece(cell.substring(done, start)));

@@ -89,8 +89,8 @@ public final class Requests {
     }
 
     /** The name of the request that a task makes, or makes again. */
-    static String requestOf(String task) {
-        return task.replaceFirst(AGAIN + "\\d+$", "");
+    public static String requestOf(String task) {
+        return task.replaceFirst(AGAIN + "\\d+", "");
     }
 
     /** Hears of a database, whose schema says which columns hold ids. */

@@ -18,7 +18,7 @@ final class Timestamps {
 
     /** A date with a time, or the seconds or milliseconds since 1970, if it is in the first weeks of virtual time. */
     private static final Pattern TIME = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d)(?::\\d\\d(?:\\.\\d+)?)?|(?<![\\w.])(94[6-9]\\d{6})(?:\\d{3}){0,3}(?:\\.\\d+)?(?!\\w)");
+            "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d)(?::\\d\\d(?:\\.\\d+)?)?|(?<![\\w.]|-\\p{XDigit}{4}-)(94[6-9]\\d{6})(?:\\d{3}){0,3}(?:\\.\\d+)?(?!\\w)");
 
     private Timestamps() {}
 

@@ -1,0 +1,7 @@
+package wallet;
+
+import org.springframework.data.repository.CrudRepository;
+
+interface Accounts extends CrudRepository<Account, String> {
+    Account findByName(String name);
+}

@@ -1,0 +1,7 @@
+package wallet;
+
+import org.springframework.data.repository.CrudRepository;
+
+interface Payments extends CrudRepository<Payment, Long> {
+    boolean existsByRequestKey(String requestKey);
+}
