@@ -47,16 +47,20 @@ final class Frontier {
     private final int maxWaits;
     private final boolean merging;
     private final boolean stepsMatter;
+    /** Every run can be reordered to begin with a private step, though it may then take longer to get somewhere. */
+    private final boolean privateStepsGoFirst;
+
     private final Deque<Fork> forks = new ArrayDeque<>();
     private final Map<Long, Seen> seen = new HashMap<>();
     private boolean begun;
 
-    Frontier(int maxSteps, int maxWaits, boolean reduced, Lessons lessons) {
+    Frontier(int maxSteps, Walk.Goal goal, boolean reduced, Lessons lessons) {
         this.maxSteps = maxSteps;
-        this.maxWaits = maxWaits;
+        this.maxWaits = goal.maxWaits();
         this.reduced = reduced;
         this.merging = lessons.merging();
         this.stepsMatter = lessons.facts.contains(STEPS);
+        this.privateStepsGoFirst = goal.firstWillDo() && !stepsMatter;
     }
 
     /** Leaves only the runs that are shorter than a failure that has been found. */
@@ -142,6 +146,9 @@ final class Frontier {
                 }
                 via = probe.taken.get(choice);
                 footprint = choice < probe.footprints.size() ? probe.footprints.get(choice) : Footprint.GLOBAL;
+                if (privateStepsGoFirst && probe.privateSteps.get(choice)) {
+                    fork.open.clear();
+                }
                 choice++;
             }
             Fork child = next < probe.visits.size() ? visit(fork, via, footprint, probe.visits.get(next)) : null;

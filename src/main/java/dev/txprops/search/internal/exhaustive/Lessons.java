@@ -15,7 +15,7 @@ final class Lessons {
     private final boolean promised;
     private @Nullable String changed;
     private @Nullable String blind;
-    private boolean connections;
+    private boolean sessions;
 
     /** {@code promised} is whether the scenario says that its nodes are stateless. */
     Lessons(boolean promised) {
@@ -24,7 +24,7 @@ final class Lessons {
 
     /** Whether runs that reach one state count as one. */
     boolean merging() {
-        return promised && !connections && !variablesMatter();
+        return promised && !sessions && !variablesMatter();
     }
 
     /** If so, any actor's start may matter too. */
@@ -42,7 +42,7 @@ final class Lessons {
         int before = stage();
         changed = changed == null ? variables.changed : changed;
         blind = blind == null ? variables.blind : blind;
-        connections |= variables.keepsAConnection;
+        sessions |= variables.keepsASession;
         return stage() != before;
     }
 
@@ -68,6 +68,8 @@ final class Lessons {
             return "If all state is in the world's stores, Scenario.withStatelessNodes takes the search much further.";
         }
         return "Equal states were not merged, although the scenario promises stateless nodes, because "
-                + (changed == null ? "a key-value connection is kept in a variable." : changed + " changes.");
+                + (changed == null
+                        ? "a key-value connection or a ThreadLocal is kept in a variable."
+                        : changed + " changes.");
     }
 }

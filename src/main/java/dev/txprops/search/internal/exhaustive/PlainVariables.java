@@ -42,8 +42,8 @@ final class PlainVariables {
     @Nullable
     String blind;
 
-    /** Whether a key-value connection, with its watches, may outlive the task that uses it. */
-    boolean keepsAConnection;
+    /** Whether a key-value connection, with its watches, or a thread-local may outlive the call or round that uses it. */
+    boolean keepsASession;
 
     private final Set<Object> older;
     private final List<Watch> watches = new ArrayList<>();
@@ -96,7 +96,7 @@ final class PlainVariables {
                 if (object == null) {
                     continue;
                 }
-                keepsAConnection |= object instanceof KeyValue;
+                keepsASession |= object instanceof KeyValue || object instanceof ThreadLocal;
                 Contents contents = Contents.of(object.getClass());
                 if (contents.kind() == Contents.Kind.INERT || (fromAnInvariant && older.contains(object))) {
                     continue;

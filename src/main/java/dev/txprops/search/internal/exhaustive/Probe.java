@@ -5,6 +5,7 @@ import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Footprint;
 import dev.txprops.sim.internal.model.Merging;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ final class Probe extends Watcher implements Merging {
     final List<Choice> taken = new ArrayList<>();
 
     final List<Footprint> footprints = new ArrayList<>();
+    final BitSet privateSteps = new BitSet();
     final List<Frontier.Visit> visits = new ArrayList<>();
 
     /** What this run read that the search had left out of its fingerprints. */
@@ -100,6 +102,13 @@ final class Probe extends Watcher implements Merging {
         // Anybody may read a plain variable, so a step that changes one conflicts with every other.
         boolean global = !frontier.reduced || (lessons.variablesMatter() && mayHaveChanged());
         touched = global ? Footprint.GLOBAL : footprint;
+    }
+
+    @Override
+    public void tookAPrivateStep() {
+        if (!taken.isEmpty()) {
+            privateSteps.set(taken.size() - 1);
+        }
     }
 
     @Override

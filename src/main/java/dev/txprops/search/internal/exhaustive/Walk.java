@@ -69,7 +69,7 @@ final class Walk {
         this.goal = goal;
         this.survey = Survey.of(simulator, this.rules, workload);
         this.lessons = new Lessons(bounds.reduced() && rules.stateless());
-        this.frontier = new Frontier(bounds.maxSteps(), goal.maxWaits, bounds.reduced(), lessons);
+        this.frontier = new Frontier(bounds.maxSteps(), goal, bounds.reduced(), lessons);
     }
 
     Exhaustive.Coverage search(Progress progress) {
@@ -82,7 +82,7 @@ final class Walk {
                 crew.run(round);
                 round.stream().takeWhile(run -> !isSatisfied()).forEachOrdered(this::takeIn);
                 if (learnFrom(round)) {
-                    frontier = new Frontier(frontier.maxSteps, goal.maxWaits, bounds.reduced(), lessons);
+                    frontier = new Frontier(frontier.maxSteps, goal, bounds.reduced(), lessons);
                 }
                 finished = frontier.isEmpty() && !isSatisfied();
                 progress.reached(runs);

@@ -21,6 +21,12 @@ public interface Merging {
     /** Hears, before the first choice, how to get the fingerprint of the state at any later one. */
     void fingerprintWith(LongSupplier fingerprint);
 
+    /**
+     * Hears that the last step was <em>private</em>: no invariant can see it, it must come before any time passes, and
+     * no other step, now or later, can tell whether it has been taken.
+     */
+    void tookAPrivateStep();
+
     /** Whether an earlier run has checked the invariants in the state that this one has just reached. */
     boolean isChecked();
 }

@@ -12,13 +12,15 @@ final class PerLife<T> implements Supplier<T> {
     private final Supplier<T> factory;
     private @Nullable T value;
     private boolean building;
+    /** A digest of what the factory read, and so may have kept in the object; 0 if it read nothing. */
+    private long origin;
 
     PerLife(Engine engine, SimNode node, Supplier<T> factory) {
         this.engine = engine;
         this.node = node;
         this.factory = factory;
         engine.expose(factory);
-        engine.fingerprint().include(() -> building ? 2 : value == null ? 0 : 1);
+        engine.fingerprint().include(() -> building ? 2 : value == null ? 0 : 1 + origin);
         node.host.onCrash(() -> {
             value = null;
             building = false;
@@ -46,10 +48,18 @@ final class PerLife<T> implements Supplier<T> {
         if (value == null) {
             building = true;
             try {
+                engine.fingerprint().share();
+                long knew = engine.fingerprint().author();
                 value = factory.get();
+                long knows = engine.fingerprint().author();
+                origin = knows == knew ? 0 : knows;
             } finally {
                 building = false;
+                engine.fingerprint().share();
             }
+        }
+        if (origin != 0) {
+            engine.fingerprint().learn(origin);
         }
         if (user.host() != node.host || engine.fingerprint().isOn()) {
             // No footprint or fingerprint accounts for what this user does with it.

@@ -29,6 +29,7 @@ public final class Director {
     private int faults;
 
     private int lastDeviation;
+    private boolean mayBePrivate;
 
     public Director(Engine engine) {
         this.engine = engine;
@@ -116,13 +117,32 @@ public final class Director {
         if (!choice.equals(enabled.get(0))) {
             lastDeviation = trace.schedule.size() + 1;
         }
+        mayBePrivate = merging != null && isCalm(enabled) && isAPromptMessage(choice);
         take(choice);
         return true;
+    }
+
+    /** Whether no fault lasts, and none can strike any more. */
+    private boolean isCalm(List<Choice> enabled) {
+        return (faults == engine.rules().maxFaults() || trace.declaredFaults.isEmpty())
+                && enabled.stream().noneMatch(choice -> choice.move().endsFault());
+    }
+
+    private boolean isAPromptMessage(Choice choice) {
+        return choice.move() == Move.STEP
+                && !task(choice).straggling
+                && switch (Objects.requireNonNull(task(choice).offer()).kind) {
+                    case CALL, REPLY, SEND, DELIVERY -> true;
+                    default -> false;
+                };
     }
 
     private void closeStep() {
         if (!trace.schedule.isEmpty()) {
             scheduler.took(engine.accesses.footprint());
+        }
+        if (merging != null && mayBePrivate && !engine.fingerprint().stepIsShared()) {
+            merging.tookAPrivateStep();
         }
         if (!trace.entries.isEmpty()) {
             trace.last().changes |= engine.accesses.changes;

@@ -25,6 +25,7 @@ public final class Fingerprint {
     private @Nullable Task running;
     private long step;
     private long now;
+    private boolean shared;
 
     Fingerprint(@Nullable Merging merging) {
         this.merging = merging;
@@ -52,6 +53,7 @@ public final class Fingerprint {
     public void read(String fact, long value) {
         if (merging != null) {
             merging.read(fact);
+            share();
             learn(value);
         }
     }
@@ -61,6 +63,15 @@ public final class Fingerprint {
         if (running != null) {
             running.learned = mix(running.learned, fact);
         }
+    }
+
+    /** The current step uses something that another step or an invariant may use too. */
+    public void share() {
+        shared = true;
+    }
+
+    boolean stepIsShared() {
+        return shared;
     }
 
     /** Stands for whatever the code that runs now may write or send. */
@@ -84,6 +95,7 @@ public final class Fingerprint {
     }
 
     void beginStep(Choice choice) {
+        shared = false;
         step = isOn() ? Digest.of(choice.toString()) : 0;
     }
 
@@ -98,6 +110,7 @@ public final class Fingerprint {
             resources.forEach(resource -> resource.settle(merging.contents()));
         } else {
             learn(Digest.of(task.name()));
+            shared |= task.isPass();
         }
     }
 

@@ -97,6 +97,7 @@ public final class Host {
     /** Wakes the passes that ran code here, since this node's data or memory may have changed. */
     public void stateChanged() {
         memory.write();
+        engine.fingerprint().share();
         memory.signal.watchers.forEach(pass -> pass.memoryUsed(this, engine.accesses.pass));
     }
 }

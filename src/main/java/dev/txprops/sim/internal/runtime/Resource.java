@@ -75,6 +75,7 @@ public final class Resource {
     public void depend() {
         accesses.reads |= bit;
         accesses.writes |= hasKeys ? bit : 0;
+        used();
     }
 
     /** The current step may change what another does with it, if only by taking a lock. */
@@ -86,12 +87,14 @@ public final class Resource {
     /** The current step tried to take a lock, and gave up with no effect. */
     public void contend() {
         accesses.writes |= bit;
+        used();
     }
 
     /** As {@link #write}, and what invariants can see of it is new. */
     public void change() {
         write();
         accesses.changes |= bit;
+        accesses.fingerprint.share();
     }
 
     /** Its content is really different, so the background passes that read it must run again. */
@@ -116,7 +119,15 @@ public final class Resource {
         this.content = content;
     }
 
+    /** The others are the network, the clock and stateless memory, which only faults and time can make a difference to. */
+    private void used() {
+        if (digested) {
+            accesses.fingerprint.share();
+        }
+    }
+
     private void learn() {
+        used();
         if (digested) {
             accesses.fingerprint.learn(digest);
             if (content == null) {

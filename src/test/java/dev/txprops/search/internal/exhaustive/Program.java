@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -62,11 +63,13 @@ record Program(
     /** {@code side} picks one of two stores, keys or durations. */
     record Instruction(Kind kind, int side) {}
 
-    static Arbitrary<Program> arbitrary() {
+    /** Each is made of three kinds of instruction, beside those that are {@code common} to all. */
+    static Arbitrary<Program> arbitrary(List<Kind> common) {
         // Programs made of a few kinds have more steps that meet.
         Arbitrary<List<List<Instruction>>> actors = Arbitraries.of(Kind.class)
                 .list()
                 .ofSize(3)
+                .map(kinds -> Stream.concat(kinds.stream(), common.stream()).toList())
                 .flatMap(kinds -> Combinators.combine(Arbitraries.of(kinds), Arbitraries.of(0, 1))
                         .as(Instruction::new)
                         .list()

@@ -73,6 +73,21 @@ class ReductionProperties implements AutoCloseable {
         }
     }
 
+    /** A search that follows every run to its end may also take private steps first. */
+    @Property(tries = PROGRAMS, edgeCases = EdgeCasesMode.NONE)
+    void wholeSearchesAgreeWithAndWithoutMerging(@ForAll("talkativePrograms") Program program) {
+        List<Set<String>> reached = new ArrayList<>();
+        for (Rules rules : bothReductions(program)) {
+            Set<String> states = ConcurrentHashMap.newKeySet();
+            Workload workload = new Workload(program, world -> program.wire(world, states::add), List::of);
+            Assume.that(new Exhaustive(100, 1, 2 * PLAIN_RUNS, true)
+                    .first(simulator, rules, workload, Progress.SILENT)
+                    .isComplete());
+            reached.add(states);
+        }
+        assertThat(reached.get(1)).containsExactlyInAnyOrderElementsOf(reached.get(0));
+    }
+
     @Property(tries = 3, edgeCases = EdgeCasesMode.NONE)
     void theNumberOfWorkersNeverShows(@ForAll("programs") Program program) {
         Rules rules = rules(program).withStatelessNodes();
@@ -114,7 +129,13 @@ class ReductionProperties implements AutoCloseable {
 
     @Provide
     Arbitrary<Program> programs() {
-        return Program.arbitrary();
+        return Program.arbitrary(List.of());
+    }
+
+    @Provide
+    Arbitrary<Program> talkativePrograms() {
+        return Program.arbitrary(List.of(Kind.CALL, Kind.SEND))
+                .filter(program -> program.actors().size() + program.passes() <= 3);
     }
 
     private void agreeWithThePlainSearch(Program program) {
