@@ -9,7 +9,7 @@ record Family(String family, List<String> invariants, List<Row> rows) {
     record Row(Exhibit exhibit, List<Cell> cells) {}
 
     /** Neither holds nor is broken when the search did not look at this invariant. */
-    record Cell(boolean holds, boolean broken) {}
+    record Cell(String invariant, boolean holds, boolean broken) {}
 
     static List<Family> of(List<Exhibit> exhibits) {
         return exhibits.stream()
@@ -39,6 +39,6 @@ record Family(String family, List<String> invariants, List<Row> rows) {
 
     private static Cell cell(Exhibit exhibit, String invariant) {
         boolean checked = exhibit.survey().invariants().contains(invariant);
-        return new Cell(checked && exhibit.saved() == null, checked && exhibit.saved() != null);
+        return new Cell(invariant, checked && exhibit.saved() == null, checked && exhibit.saved() != null);
     }
 }

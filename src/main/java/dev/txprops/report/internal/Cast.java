@@ -62,12 +62,12 @@ final class Cast {
                 : "";
     }
 
-    /** Who could have moved in place of the pause that is step {@code number}: those in mid-work, if there are any. */
-    List<String> stalledIn(int number) {
-        Set<String> begun = steps.subList(0, number - 1).stream()
+    /** Who could have moved in place of a pause after step {@code number}: those in mid-work, if there are any. */
+    List<String> stalledAfter(int number) {
+        Set<String> begun = steps.subList(0, number).stream()
                 .map(step -> step.choice().strand())
                 .collect(Collectors.toSet());
-        List<State.Actor> able = after(number - 1).stream()
+        List<State.Actor> able = after(number).stream()
                 .filter(actor -> actor.next() != null && actor.next().kind() != Step.Kind.DELIVERY)
                 .toList();
         List<String> midWork = lanes(able.stream().filter(actor -> begun.contains(strand(actor))));

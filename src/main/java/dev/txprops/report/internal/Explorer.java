@@ -245,7 +245,8 @@ public final class Explorer {
         for (int i = 0; i < options.size(); i++) {
             Choice choice = options.get(i).choice();
             wrap(
-                    "  " + (choice.equals(exploration.planned()) ? "* " : "  ") + (i + 1) + "  ",
+                    "  " + (choice.equals(exploration.planned()) ? "* " : "  ")
+                            + (options.size() > 9 && i < 9 ? " " : "") + (i + 1) + "  ",
                     Narrator.faultOf(choice.move()) + offer(cast, options.get(i)));
         }
     }
@@ -253,11 +254,12 @@ public final class Explorer {
     /** An actor's choice reads as its step will. */
     private String offer(Cast cast, Trace.Option option) {
         Choice choice = option.choice();
-        String after = choice.move() == Move.DISCONNECT_BEFORE_REPLY ? " (it runs, and the reply is lost)" : "";
-        return cast.offered(exploration.position(), choice)
+        List<String> stalled = choice.move() == Move.PAUSE ? cast.stalledAfter(exploration.position()) : List.of();
+        return Narrator.stalling(stalled)
+                + cast.offered(exploration.position(), choice)
                         .map(step -> step.lane() + ": " + Narrator.describe(step))
                         .orElse(option.description().replaceFirst(": (?=crashes|restarts)", " "))
-                + after;
+                + Narrator.variety(choice.move());
     }
 
     private void wrap(String head, String text) {

@@ -88,6 +88,25 @@ final class Narrator {
         return fault == null ? "" : fault.toString().toUpperCase(Locale.ROOT) + ": ";
     }
 
+    /** What tells a move from the others of its fault before it has a result; empty if nothing need. */
+    static String variety(Move move) {
+        return switch (move) {
+            case DISCONNECT_BEFORE_REPLY, LOSE_SQL_REPLY -> " (it runs, and the reply is lost)";
+            case LOSE_COMMAND -> " (it is sent, and never arrives)";
+            case PARTITION -> " (cut both ways)";
+            case PARTITION_ONE_WAY -> " (cut only this way)";
+            case PARTITION_REPLIES -> " (cut only the way back)";
+            case ISOLATE_SENDER -> " (cut the sender off from all)";
+            case ISOLATE_RECEIVER -> " (cut the receiver off from all)";
+            default -> "";
+        };
+    }
+
+    /** What goes before the time that passes in a pause. */
+    static String stalling(List<String> actors) {
+        return actors.isEmpty() ? "" : inWords(actors, "stall") + " while ";
+    }
+
     /** A statement up to its table. */
     static String brief(Step step) {
         return cut(step.text()).replaceFirst("(?is)\\s(SET|WHERE|VALUES)\\b.*", " ...");
@@ -166,9 +185,8 @@ final class Narrator {
                 return "step " + wait.from() + " goes on: " + brief(step);
             }
         }
-        List<String> stalled = step.choice().move() == Move.PAUSE ? cast.stalledIn(number) : List.of();
-        if (!stalled.isEmpty()) {
-            return inWords(stalled, "stall") + " while " + text;
+        if (step.choice().move() == Move.PAUSE) {
+            return stalling(cast.stalledAfter(number - 1)) + text;
         }
         if (step.kind() == Step.Kind.CRASH || step.kind() == Step.Kind.RESTART) {
             return step.lane() + " " + text;

@@ -1,5 +1,6 @@
 package dev.txprops.report.internal;
 
+import dev.txprops.io.internal.Excerpt;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Trace;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
  */
 record TableHistory(String store, String name, List<String> columns, List<Span<List<String>>> rows, int last) {
     private static final int MOST_SHOWN = 50;
+    private static final int LONGEST_CELL = 300;
 
     static List<TableHistory> of(Trace trace) {
         return Span.in(
@@ -60,6 +62,18 @@ record TableHistory(String store, String name, List<String> columns, List<Span<L
         return isHistory()
                 ? shown
                 : byKey(shown).values().stream().flatMap(List::stream).toList();
+    }
+
+    /** As {@link #shown}, with long values cut. */
+    List<Span<List<String>>> excerpts() {
+        return shown().stream()
+                .map(row -> new Span<>(
+                        row.value().stream()
+                                .map(value -> Excerpt.of(value, LONGEST_CELL))
+                                .toList(),
+                        row.from(),
+                        row.to()))
+                .toList();
     }
 
     /** Empty if every row is {@link #shown}. */

@@ -17,8 +17,6 @@ import java.util.stream.IntStream;
  * @param after empty for a deleted one
  */
 record Write(int step, TableHistory table, boolean keyed, List<String> before, List<String> after) {
-    /** The keys of a real Redis, whose values show their type. */
-    private static final List<String> TYPED_KEYS = List.of("key", "type", "value");
 
     private static final int MOST_NAMED = 3;
 
@@ -62,7 +60,6 @@ record Write(int step, TableHistory table, boolean keyed, List<String> before, L
         boolean update = !before.isEmpty() && !after.isEmpty();
         return IntStream.range(first, row.size())
                 .boxed()
-                .filter(i -> i != 1 || !table.columns().equals(TYPED_KEYS))
                 .filter(i -> update ? !before.get(i).equals(after.get(i)) : i == 0 || !isNull(row.get(i)))
                 .sorted(Comparator.comparing(i -> isNull(row.get(i))))
                 .map(i -> labelled(row, i)

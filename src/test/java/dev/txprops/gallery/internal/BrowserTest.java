@@ -193,13 +193,14 @@ class BrowserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1280, 960, 390})
+    @ValueSource(ints = {1280, 1100, 960, 640, 390})
     void theIndexFitsTheWindowAndSplitsNoWord(int width) {
         resize(width, 800);
         open("index.html", "");
 
-        assertThat(browser.executeScript("return document.documentElement.scrollWidth <= innerWidth"))
-                .isEqualTo(true);
+        assertThat(browser.executeScript("""
+                        return [...document.querySelectorAll('html, .scroll')].every(pane => pane.scrollWidth <= pane.clientWidth)
+                        """)).isEqualTo(true);
         assertThat(browser.executeScript("""
                         return [...document.querySelectorAll('.broken a, a.name')]
                             .map(word => word.getClientRects().length).reduce((a, b) => Math.max(a, b))

@@ -9,6 +9,7 @@ import dev.txprops.check.internal.Finding;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.registry.internal.Registry;
 import dev.txprops.sim.internal.Simulator;
+import dev.txprops.sim.internal.model.Move;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +75,20 @@ class ExplorerTest {
 
         assertThat(lastAnswer(late, "go 1")).contains("LATE DELIVERY: clerk-1: call fees.apply('loan-1')");
         assertThat(lastAnswer(late, "go 8")).contains("fees: reply to clerk-1: done");
+    }
+
+    @Test
+    void noTwoFaultsReadAlike() {
+        assertThat(Stream.of(Move.values())
+                        .filter(move -> move.fault() != null)
+                        .map(move -> Narrator.faultOf(move) + Narrator.variety(move)))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aPauseOnOfferSaysWhoWouldStall() throws IOException {
+        assertThat(lastAnswer(Findings.released("watch/expired-lease"), "go 2"))
+                .contains("PAUSE: client-1 stalls while");
     }
 
     @Test
