@@ -13,7 +13,7 @@ import net.jqwik.api.Example;
  * Three broken clients pass "no limit overrun" in a thousand runs each. The invariant is right, and
  * the simulator tries many interleavings, but the workloads below never give the bugs a chance.
  *
- * Goal: change the generator so that all three fail. Keep to at most 6 clients with at most 5 jobs
+ * Goal: change the generator so that all three fail. Keep to 1-6 clients with at most 5 jobs
  * each, and generate at least 10 different shifts. Every counter starts at 0.
  *
  *   new Shift(limit, clients)    clients is a list with one list of jobs for each client

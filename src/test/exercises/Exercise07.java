@@ -10,11 +10,11 @@ import net.jqwik.api.Example;
  *
  *   forgetful    keeps its yes vote only as an open transaction, and acknowledges any commit
  *   obedient     adds the loan every time that it is told to commit
- *   impatient    takes back its yes vote when a minute has passed without a decision
+ *   impatient    takes back its yes vote when two seconds have passed without a decision
  *   tidy         deletes all record of a loan when it is told to abort
  *
- * Goal: give each a fault that exposes it; for some, several would do. Work out each story before
- * you grade. Once all four break, the grade shows their stories.
+ * Goal: give each one of the faults below that exposes it; several may do. Work out each story
+ * before you grade. Once all four break, the grade shows their stories.
  *
  *   CRASH            a node loses its memory and its open transactions, and restarts
  *   LOST_REQUEST     a call never arrives, and the caller gets no answer
@@ -63,5 +63,5 @@ class Exercise07 implements Exercise.Faults {
 // Hint 2: What makes a coordinator send commit twice? And what happens to "tidy" if the abort
 //   overtakes the prepare?
 // Hint 3: A crash erases the open transaction; a lost reply or a duplicate repeats the commit; a
-//   pause outlasts the minute; a late prepare locks an item after the abort.
+//   pause outlasts the wait; a late prepare locks an item after the abort.
 // </editor-fold>

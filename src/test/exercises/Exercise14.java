@@ -11,8 +11,8 @@ import net.jqwik.api.Example;
  * come one at a time, but each of its two methods has a race. You need no invariant of your own to
  * find them.
  *
- * Goal, part one: write a test that finds both races. The grader gives it a correct card, which it
- * must accept, and then a card with each race. Use at most six requests.
+ * Goal, part one: write a test that finds both races. The grader gives it a card with each race,
+ * and a correct card, which it must accept. Use at most six requests.
  *
  *   world.request(name, () -> ...)    adds a request, which may overlap the others in any way
  *   world.serializable()              requires that their answers, and the tables in the end, are

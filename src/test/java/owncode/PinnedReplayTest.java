@@ -10,8 +10,10 @@ import dev.txprops.sim.Fault;
 import dev.txprops.sim.History;
 import dev.txprops.sim.Inconclusive;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,6 +80,13 @@ class PinnedReplayTest {
     void aFaultThatFindsNoStepIsReported() {
         assertThat(printedByReplayOf(paying("buyer", false, 1)))
                 .containsIgnoringWhitespaces("a saved fault never fired (\"buyer: lose request\")");
+    }
+
+    @Test
+    void anInvariantThatIsGoneIsReported() throws IOException {
+        Files.writeString(file, Files.readString(file).replace("all is paid", "an older claim"));
+        assertThat(printedByReplayOf(paying("buyer", true, 2)))
+                .containsIgnoringWhitespaces("the invariant that the file broke (\"an older claim\") was not checked");
     }
 
     private String printedByReplayOf(Scenario<?> scenario) {

@@ -3,8 +3,8 @@ package dev.txprops.cli;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.txprops.exercise.internal.Assignment;
 import dev.txprops.exercise.internal.Course;
-import dev.txprops.exercise.internal.Grade;
 import dev.txprops.exercise.internal.Workbook;
+import dev.txprops.exercise.internal.rubric.Grade;
 import dev.txprops.io.internal.PlainText;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +46,7 @@ final class ExerciseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Assignment chosen = number == null ? null : Course.task(number);
+        Assignment chosen = number == null ? null : Course.assignment(number);
         Workbook workbook = new Workbook(folder);
         if (hint) {
             return hint(
@@ -61,67 +61,71 @@ final class ExerciseCommand implements Callable<Integer> {
     }
 
     private int list(Workbook workbook) {
-        for (Assignment task : Course.TASKS) {
+        for (Assignment assignment : Course.ASSIGNMENTS) {
             output.text(String.format(
                     Locale.ROOT,
                     "%2d  %-6s  %-9s  %-24s  %-25s  %3d min",
-                    task.number,
-                    workbook.isSolved(task) ? "solved" : "-",
-                    task.family,
-                    task.title,
-                    task.kind,
-                    task.minutes));
+                    assignment.number,
+                    workbook.isSolved(assignment) ? "solved" : "-",
+                    assignment.family,
+                    assignment.title,
+                    assignment.kind,
+                    assignment.minutes));
         }
         output.text("\n" + whatNext(workbook));
         output.json(Map.of(
                 "exercises",
-                Course.TASKS.stream()
-                        .map(task -> entry(workbook, task, null, null))
+                Course.ASSIGNMENTS.stream()
+                        .map(assignment -> entry(workbook, assignment, null, null))
                         .toList()));
         return Main.AS_EXPECTED;
     }
 
-    private int grade(Workbook workbook, Assignment task) {
-        Grade grade = workbook.grade(task);
+    private int grade(Workbook workbook, Assignment assignment) {
+        Grade grade = workbook.grade(assignment);
         output.text(grade.text() + "\n\n"
                 + (grade.solved()
                         ? whatNext(workbook)
-                        : "Edit: " + workbook.shown(task) + "\nHint: ./txprops exercise " + task.number + " --hint"));
-        output.json(Map.of("exercises", List.of(entry(workbook, task, grade.text(), null))));
+                        : "Edit: " + workbook.shown(assignment) + "\nHint: ./txprops exercise " + assignment.number
+                                + " --hint"));
+        output.json(Map.of("exercises", List.of(entry(workbook, assignment, grade.text(), null))));
         return grade.solved() ? Main.AS_EXPECTED : Main.UNEXPECTED;
     }
 
-    private int hint(Workbook workbook, Assignment task) {
-        List<String> revealed = workbook.revealHint(task);
-        int all = workbook.hints(task).size();
-        output.text("Exercise " + task.number + ", " + task.title + (all == 0 ? ": its file has no hints" : ""));
+    private int hint(Workbook workbook, Assignment assignment) {
+        List<String> revealed = workbook.revealHint(assignment);
+        int all = workbook.hints(assignment).size();
+        output.text("Exercise " + assignment.number + ", " + assignment.title
+                + (all == 0 ? ": its file has no hints" : ""));
         for (int i = 0; i < revealed.size(); i++) {
             output.text("\n" + PlainText.paragraph("Hint " + (i + 1) + " of " + all + ": ", revealed.get(i)));
         }
-        output.json(Map.of("exercises", List.of(entry(workbook, task, null, revealed))));
+        output.json(Map.of("exercises", List.of(entry(workbook, assignment, null, revealed))));
         return Main.AS_EXPECTED;
     }
 
     private static String whatNext(Workbook workbook) {
-        long solved = Course.TASKS.stream().filter(workbook::isSolved).count();
-        return solved + " of " + Course.TASKS.size() + " solved."
+        long solved = Course.ASSIGNMENTS.stream().filter(workbook::isSolved).count();
+        return solved + " of " + Course.ASSIGNMENTS.size() + " solved."
                 + next(workbook)
-                        .map(task ->
-                                " Next: edit " + workbook.shown(task) + ", then run ./txprops exercise " + task.number)
+                        .map(assignment -> " Next: edit " + workbook.shown(assignment)
+                                + ", then run ./txprops exercise " + assignment.number)
                         .orElse("");
     }
 
     private static Optional<Assignment> next(Workbook workbook) {
-        return Course.TASKS.stream().filter(task -> !workbook.isSolved(task)).findFirst();
+        return Course.ASSIGNMENTS.stream()
+                .filter(assignment -> !workbook.isSolved(assignment))
+                .findFirst();
     }
 
     private static Entry entry(
-            Workbook workbook, Assignment task, @Nullable String grade, @Nullable List<String> hints) {
+            Workbook workbook, Assignment assignment, @Nullable String grade, @Nullable List<String> hints) {
         return new Entry(
-                task.number,
-                task.title,
-                workbook.isSolved(task),
-                workbook.shown(task).toString(),
+                assignment.number,
+                assignment.title,
+                workbook.isSolved(assignment),
+                workbook.shown(assignment).toString(),
                 grade,
                 hints);
     }

@@ -60,10 +60,10 @@ final class GradeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Classroom.Limits limits = new Classroom.Limits(seconds, megabytes, workers);
         List<Assignment> exercises = numbers.isEmpty()
-                ? Course.TASKS
+                ? Course.ASSIGNMENTS
                 : numbers.stream()
                         .map(String::strip)
-                        .map(Course::task)
+                        .map(Course::assignment)
                         .distinct()
                         .toList();
         try {

@@ -1,7 +1,7 @@
 package dev.txprops.exercise;
 
 import dev.txprops.exercise.internal.Course;
-import dev.txprops.exercise.internal.Grade;
+import dev.txprops.exercise.internal.rubric.Grade;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.World;
 import java.util.Map;
@@ -16,7 +16,7 @@ public interface Exercise {
      * @throws AssertionError unless it solves its exercise; the message is the grade
      */
     static void grade(Exercise answer) {
-        Grade grade = Course.taskOf(answer).grade(answer);
+        Grade grade = Course.assignmentOf(answer).grade(answer);
         if (!grade.solved()) {
             throw new AssertionError("\n" + grade.text() + "\n");
         }

@@ -185,7 +185,8 @@ public interface Scenario<W> {
      * @param file a file that a check of this scenario saved
      * @throws AssertionError if the run breaks an invariant
      * @throws Inconclusive if it breaks none, but an actor of the file took no step, or one of its faults is no longer
-     *     allowed. A saved fault that is allowed and finds no step to strike is named on standard output.
+     *     allowed. A saved fault that is allowed and finds no step to strike is named on standard output, and so
+     *     is a saved invariant that the scenario no longer has.
      * @throws IllegalArgumentException if the file cannot be read, or is another scenario's
      */
     void replay(Path file);

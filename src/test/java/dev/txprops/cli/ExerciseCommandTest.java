@@ -25,17 +25,17 @@ class ExerciseCommandTest {
     void anExerciseIsSolvedUntilItsFileChanges() throws IOException {
         String solution = Sources.solution(1);
         Sources.write(checkout, 1, "\uFEFF" + solution.replaceAll("\\R", "\r\n"));
-        assertThat(run().out()).contains("0 of " + Course.TASKS.size() + " solved");
+        assertThat(run().out()).contains("0 of " + Course.ASSIGNMENTS.size() + " solved");
         assertThat(run("1").exitCode()).isZero();
-        assertThat(run().out()).contains("1 of " + Course.TASKS.size() + " solved", "Exercise02.java");
+        assertThat(run().out()).contains("1 of " + Course.ASSIGNMENTS.size() + " solved", "Exercise02.java");
         JsonNode listed = exercises("--json");
-        assertThat(listed).hasSameSizeAs(Course.TASKS);
+        assertThat(listed).hasSameSizeAs(Course.ASSIGNMENTS);
         assertThat(listed.get(0).required("number").asInt()).isOne();
         assertThat(listed.get(0).required("title").asText()).isEqualTo("Keep the limit");
         assertThat(listed.get(0).required("solved").asBoolean()).isTrue();
 
         Sources.write(checkout, 1, solution.replace("OrEqualTo", ""));
-        assertThat(run().out()).contains("0 of " + Course.TASKS.size() + " solved");
+        assertThat(run().out()).contains("0 of " + Course.ASSIGNMENTS.size() + " solved");
     }
 
     @Test

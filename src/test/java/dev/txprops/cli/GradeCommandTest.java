@@ -91,6 +91,25 @@ class GradeCommandTest {
                 .noneMatch(child -> child.info().commandLine().orElse("").contains("AnswerProcess"));
     }
 
+    /** javac tries both overloads at each level, so its work doubles 40 times. */
+    @Test
+    @Tag("full")
+    void anAnswerThatStallsTheCompilerCostsOnlyItsOwnScore() throws IOException {
+        hand("ann/Exercise01.java", """
+                class Exercise01 {
+                    int f(java.util.function.IntSupplier inner) { return 0; }
+                    int f(java.util.function.Supplier<String> inner) { return 0; }
+                    int all = %s0%s;
+                }""".formatted("f(() -> ".repeat(40), ")".repeat(40)));
+        hand("bob/Exercise01.java", "class Exercise01 {");
+
+        assertThat(firstResults(grade("--json", "--seconds", "15", "--workers", "1")))
+                .containsEntry("ann", "out of time, false, 0 of 10")
+                .containsEntry("bob", "does not compile, false, 0 of 10");
+        assertThat(ProcessHandle.current().children())
+                .noneMatch(child -> child.info().commandLine().orElse("").contains("CompilerProcess"));
+    }
+
     @Test
     void aWrongCallIsOneLine() throws IOException {
         hand("Exercise01.java", "");

@@ -77,10 +77,10 @@ class LabCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            contention                                     | atomic overruns the limit 86 times in 480 ticks; watch keeps the limit in 9.0 times as many
+            contention                                     | atomic takes 480 ticks and has 86 overruns; watch takes 9.0 times as long and has no overrun
             contention                                     | 2.3 times with 32.
             contention                                     | Blocks of 16 ticks cause 73% of all waiting.
-            contention --scheme watch --clients 2          | With 2 clients, watch keeps the limit in 387 ticks.
+            contention --scheme watch --clients 2          | With 2 clients, watch takes 387 ticks and has no overrun.
             saga-order                                     | With notify as step 4, none of the 4 failures leaves
             saga-order --order notify,count,charge,reserve | With notify as step 1, 3 of the 4 failures leave
             """)

@@ -4,6 +4,7 @@ import dev.txprops.io.internal.Excerpt;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.model.Violation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -17,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * become impossible; but one that passes after skipping a whole actor has tested nothing.
  *
  * @param doubt why a replay that broke nothing is no verdict; null if it is one
- * @param notes the saved faults that found no step to strike
+ * @param notes the saved faults that found no step to strike, and a saved invariant that is gone
  */
 public record Fidelity(@Nullable String doubt, List<String> notes) {
     private static final int LONGEST_LIST = 400;
+    private static final Set<String> BUILT_IN = Set.of(Violation.NO_EXCEPTION, Violation.EVERY_ACTOR_ENDS);
     private static final String CURE = ", so the replay says nothing about the bug. Check the scenario again with the"
             + " bug in place, and keep the new file.";
 
@@ -44,12 +46,17 @@ public record Fidelity(@Nullable String doubt, List<String> notes) {
         if (!forbidden.isEmpty()) {
             return doubting("the file needs faults that the scenario no longer allows (" + listed(forbidden) + ")");
         }
-        return new Fidelity(
-                null,
-                unfired.isEmpty()
-                        ? List.of()
-                        : List.of("a saved fault never fired (" + listed(unfired)
-                                + "), so this run was gentler than the one in the file"));
+        List<String> notes = new ArrayList<>();
+        if (!unfired.isEmpty()) {
+            notes.add("a saved fault never fired (" + listed(unfired)
+                    + "), so this run was gentler than the one in the file");
+        }
+        String broken = finding.saved().invariant();
+        if (!trace.invariants().contains(broken) && !BUILT_IN.contains(broken)) {
+            notes.add("the invariant that the file broke (" + listed(List.of(broken))
+                    + ") was not checked; unless it was only renamed, nothing guards against this bug now");
+        }
+        return new Fidelity(null, notes);
     }
 
     /** The doubt, or else the notes. */

@@ -1,9 +1,14 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
-import dev.txprops.exercise.internal.Grade.Status;
-import dev.txprops.exercise.internal.answer.Compilation;
+import dev.txprops.exercise.internal.answer.AnswerClasses;
+import dev.txprops.exercise.internal.answer.AnswerCompiler;
+import dev.txprops.exercise.internal.answer.AnswerCompiler.Compilation;
 import dev.txprops.exercise.internal.answer.HouseRules;
+import dev.txprops.exercise.internal.rubric.Examiner;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
+import dev.txprops.exercise.internal.rubric.Rubric;
 import dev.txprops.io.internal.PlainText;
 import java.lang.reflect.Constructor;
 import java.util.Locale;
@@ -51,21 +56,34 @@ public final class Assignment {
 
     /** Compiles and grades the text of an answer. {@code fileName} is only for the compiler's messages. */
     public Grade grade(String fileName, String source, Detail detail) {
-        Compilation compilation = new Compilation(fileName, source);
-        Optional<String> errors = compilation.errors();
-        if (errors.isPresent()) {
-            return headed(Grade.failed(
-                    Status.NOT_COMPILED,
-                    "It does not compile:\n\n" + PlainText.text(errors.get().replace('\t', ' '))));
+        try (AnswerCompiler compiler = new AnswerCompiler()) {
+            Compilation compilation = compiler.compile(fileName, source);
+            return refusal(compilation).orElseGet(() -> grade(compilation.classes(), detail));
         }
-        return compilation
-                .type(className())
-                .filter(Exercise.class::isAssignableFrom)
-                .map(type -> objection(type).orElseGet(() -> run(type, () -> create(type), detail)))
-                .orElseGet(() -> headed(Grade.failed(
-                        Status.NOT_COMPILED,
+    }
+
+    /** The grade of an answer that is not to be run: it does not compile, or it uses what is not allowed. */
+    public Optional<Grade> refusal(Compilation compilation) {
+        Optional<Class<?>> type = compilation.classes().type(className());
+        if (compilation.errors().isEmpty()
+                && type.filter(Exercise.class::isAssignableFrom).isPresent()) {
+            return objection(type.get());
+        }
+        String reason = compilation
+                .errors()
+                .map(errors -> "It does not compile:\n\n"
+                        + PlainText.text(errors.replace('\t', ' ')).stripTrailing())
+                .orElse(PlainText.paragraph(
+                        "",
                         "The file must declare the class " + className()
-                                + ", in no package, with the \"implements\" that it began with.")));
+                                + ", in no package, with the \"implements\" that it began with."));
+        return Optional.of(headed(Grade.failed(Status.NOT_COMPILED, reason)));
+    }
+
+    /** Runs an answer that has met no {@link #refusal}. */
+    public Grade grade(AnswerClasses classes, Detail detail) {
+        Class<?> type = classes.type(className()).orElseThrow();
+        return run(type, () -> create(type), detail);
     }
 
     /** Grades an answer that an IDE or a build has compiled. */

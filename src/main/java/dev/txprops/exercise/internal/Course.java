@@ -1,12 +1,19 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.Exercise;
+import dev.txprops.exercise.internal.rubric.BookDropRubric;
+import dev.txprops.exercise.internal.rubric.PayOnceRubric;
+import dev.txprops.exercise.internal.rubric.RaceHuntRubric;
+import dev.txprops.exercise.internal.rubric.SagaRubrics;
+import dev.txprops.exercise.internal.rubric.TryConfirmCancelRubric;
+import dev.txprops.exercise.internal.rubric.TwoPhaseRubrics;
+import dev.txprops.exercise.internal.rubric.WatchRubrics;
 import dev.txprops.io.internal.PlainText;
 import java.util.List;
 
 /** The exercises, in order. */
 public final class Course {
-    public static final List<Assignment> TASKS = List.of(
+    public static final List<Assignment> ASSIGNMENTS = List.of(
             new Assignment(1, "watch", "Keep the limit", "write an invariant", 10, 0, WatchRubrics::limit),
             new Assignment(2, "watch", "Reach the race", "repair a generator", 15, 0, WatchRubrics::race),
             new Assignment(
@@ -37,21 +44,21 @@ public final class Course {
             new Assignment(11, "saga", "Leave the happy path", "repair a generator", 30, 0, SagaRubrics::happyPath),
             new Assignment(12, "saga", "Try, confirm, cancel", "add a protocol", 180, 0, TryConfirmCancelRubric::new),
             new Assignment(13, "service", "Outlast the outage", "fix a protocol", 30, 1.0 / 3, BookDropRubric::outage),
-            new Assignment(14, "service", "Find the race", "write a test, then a fix", 30, 0, CardRubrics::race),
-            new Assignment(15, "service", "Pay once", "fix a protocol", 30, 1.0 / 3, CardRubrics::payOnce));
+            new Assignment(14, "service", "Find the race", "write a test, then a fix", 30, 0, RaceHuntRubric::new),
+            new Assignment(15, "service", "Pay once", "fix a protocol", 30, 1.0 / 3, PayOnceRubric::payOnce));
 
     private Course() {}
 
     /** Finds an exercise by its number as typed, which may have a leading zero. */
-    public static Assignment task(String number) {
-        return TASKS.stream()
-                .filter(task -> number.matches("0*" + task.number))
+    public static Assignment assignment(String number) {
+        return ASSIGNMENTS.stream()
+                .filter(assignment -> number.matches("0*" + assignment.number))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("there is no exercise \"" + PlainText.line(number)
-                        + "\"; they are numbered 1 to " + TASKS.size()));
+                        + "\"; they are numbered 1 to " + ASSIGNMENTS.size()));
     }
 
-    public static Assignment taskOf(Exercise answer) {
-        return task(answer.getClass().getSimpleName().replaceFirst("^Exercise", ""));
+    public static Assignment assignmentOf(Exercise answer) {
+        return assignment(answer.getClass().getSimpleName().replaceFirst("^Exercise", ""));
     }
 }

@@ -1,6 +1,8 @@
 package dev.txprops.exercise.internal;
 
-import dev.txprops.exercise.internal.Grade.Status;
+import dev.txprops.exercise.internal.rubric.Examiner;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.sim.Inconclusive;
 import java.lang.management.ManagementFactory;
@@ -35,7 +37,7 @@ record Watchdog(Class<?> learner, Examiner examiner) {
                     return stuck.get();
                 }
             } catch (ExecutionException failure) {
-                return Grade.failed(Status.CRASHED, describe(failure));
+                return thrown(failure);
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
                 return Grade.failed(Status.CRASHED, "Grading was interrupted.");
@@ -59,7 +61,7 @@ record Watchdog(Class<?> learner, Examiner examiner) {
             return Optional.empty();
         }
         suspects.keySet().forEach(Thread::interrupt);
-        return Optional.of(Grade.failed(
+        return Optional.of(examiner.brokenOff(
                 Status.OUT_OF_TIME,
                 "Your code does not return. Is this an endless loop?"
                         + where(suspects.values().iterator().next())));
@@ -72,14 +74,17 @@ record Watchdog(Class<?> learner, Examiner examiner) {
                 .anyMatch(frame -> frame.getClassName().startsWith("dev.txprops.sim.internal.fiber."));
     }
 
-    private String describe(Throwable failure) {
+    private Grade thrown(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null) {
             cause = cause.getCause();
         }
         return cause instanceof Inconclusive
-                ? PlainText.paragraph("", "There is no grade, because " + cause.getMessage())
-                : PlainText.paragraph("", "Your code threw " + cause) + where(cause.getStackTrace());
+                ? examiner.brokenOff(
+                        Status.NO_VERDICT, PlainText.paragraph("", "Grading stopped, because " + cause.getMessage()))
+                : examiner.brokenOff(
+                        Status.CRASHED,
+                        PlainText.paragraph("", "Your code threw " + cause) + where(cause.getStackTrace()));
     }
 
     /** The learner's innermost frames, each on a new line. */

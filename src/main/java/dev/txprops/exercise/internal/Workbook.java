@@ -1,6 +1,7 @@
 package dev.txprops.exercise.internal;
 
 import dev.txprops.exercise.internal.answer.AnswerFile;
+import dev.txprops.exercise.internal.rubric.Grade;
 import dev.txprops.io.internal.SafeFiles;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -30,24 +31,26 @@ public final class Workbook {
     }
 
     /** The exercise's file, as the learner would type it. */
-    public Path shown(Assignment task) {
-        return start.relativize(file(task));
+    public Path shown(Assignment assignment) {
+        return start.relativize(file(assignment));
     }
 
     /** Whether the file passed, as it now stands. */
-    public boolean isSolved(Assignment task) {
-        Path passed = state(task, "passed");
-        return Files.exists(passed) && Files.exists(file(task)) && read(passed).equals(read(file(task)));
+    public boolean isSolved(Assignment assignment) {
+        Path passed = state(assignment, "passed");
+        return Files.exists(passed)
+                && Files.exists(file(assignment))
+                && read(passed).equals(read(file(assignment)));
     }
 
-    public Grade grade(Assignment task) {
-        String source = read(file(task));
+    public Grade grade(Assignment assignment) {
+        String source = read(file(assignment));
         PrintStream out = System.out;
         // What a learner prints to debug must not land in the JSON.
         System.setOut(System.err);
         try {
-            Grade grade = task.grade(shown(task).toString(), source, Assignment.Detail.WITH_STORIES);
-            SafeFiles.write(state(task, "passed"), grade.solved() ? source : "not solved");
+            Grade grade = assignment.grade(shown(assignment).toString(), source, Assignment.Detail.WITH_STORIES);
+            SafeFiles.write(state(assignment, "passed"), grade.solved() ? source : "not solved");
             return grade;
         } finally {
             System.setOut(out);
@@ -55,28 +58,28 @@ public final class Workbook {
     }
 
     /** Every hint in the file, the gentlest first. */
-    public List<String> hints(Assignment task) {
-        return HINT.matcher(read(file(task)))
+    public List<String> hints(Assignment assignment) {
+        return HINT.matcher(read(file(assignment)))
                 .results()
                 .map(hint -> hint.group(1).replaceAll("\\R\\h*//\\h+", " ").strip())
                 .toList();
     }
 
     /** Reveals one more hint, if there is one, and returns all that are revealed. */
-    public List<String> revealHint(Assignment task) {
-        Path state = state(task, "hints");
+    public List<String> revealHint(Assignment assignment) {
+        Path state = state(assignment, "hints");
         long seen = Files.exists(state) ? read(state).lines().count() : 0;
-        List<String> revealed = hints(task).stream().limit(seen + 1).toList();
+        List<String> revealed = hints(assignment).stream().limit(seen + 1).toList();
         SafeFiles.write(state, String.join("\n", revealed));
         return revealed;
     }
 
-    private Path file(Assignment task) {
-        return root.resolve(FOLDER).resolve(task.className() + ".java");
+    private Path file(Assignment assignment) {
+        return root.resolve(FOLDER).resolve(assignment.className() + ".java");
     }
 
-    private Path state(Assignment task, String kind) {
-        return root.resolve("target/exercises").resolve(task.className() + "." + kind);
+    private Path state(Assignment assignment, String kind) {
+        return root.resolve("target/exercises").resolve(assignment.className() + "." + kind);
     }
 
     private String read(Path file) {

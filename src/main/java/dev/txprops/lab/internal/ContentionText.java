@@ -16,11 +16,12 @@ public final class ContentionText {
             conflicts       attempts that started again because another client wrote the counter first
             overruns        borrows that raised a counter already at its limit
             blocked         ticks that clients spent ready but not served, summed over the clients
-            by a block      the part of that spent behind another client's MULTI..EXEC block
+            by a block      the part of that spent behind a MULTI..EXEC block, their own included
             metadata bytes  memory for watches or locks; total bytes adds the counters""";
-    private static final String BLOCK_LEGEND = """
+    private static final String LEGEND_OF_SERIES = """
+            retries a job   conflicts divided by jobs
             share %         "by a block" as a share of "blocked"
-            most behind     the most waiting that one block can cause""";
+            most behind     the most waiting that one block can cause the other clients""";
 
     private ContentionText() {}
 
@@ -46,7 +47,7 @@ public final class ContentionText {
                         .figures("share %", 2, Row::blockShare)
                         .figures("most behind one block", Row::blockBound)
                         .toString(),
-                LEGEND + "\n" + BLOCK_LEGEND,
+                LEGEND + "\n" + LEGEND_OF_SERIES,
                 PlainText.paragraph(
                         "",
                         String.join(
@@ -76,20 +77,19 @@ public final class ContentionText {
     private static String ofSchemes(List<Row> rows) {
         Row first = rows.get(0);
         return rows.stream()
-                .map(row -> "%s %s in %s"
-                        .formatted(
-                                row.settings().scheme(),
-                                row.overruns() == 0
-                                        ? "keeps the limit"
-                                        : "overruns the limit " + PlainText.count(row.overruns(), "time"),
-                                row.equals(first)
-                                        ? PlainText.count(row.ticks(), "tick")
-                                        : String.format(
-                                                Locale.ROOT,
-                                                "%.1f times as many",
-                                                (double) row.ticks() / first.ticks())))
+                .map(row -> row.settings().scheme() + " takes " + length(row, first) + " and " + overruns(row))
                 .collect(Collectors.joining(
                         "; ", "With " + PlainText.count(first.settings().clients(), "client") + ", ", "."));
+    }
+
+    private static String length(Row row, Row first) {
+        return row.equals(first)
+                ? PlainText.count(row.ticks(), "tick")
+                : String.format(Locale.ROOT, "%.1f times as long", (double) row.ticks() / first.ticks());
+    }
+
+    private static String overruns(Row row) {
+        return row.overruns() == 0 ? "has no overrun" : "has " + PlainText.count(row.overruns(), "overrun");
     }
 
     private static String ofBlocks(List<Row> rows) {

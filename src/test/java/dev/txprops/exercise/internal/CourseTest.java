@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import dev.txprops.exercise.internal.answer.Compilation;
+import dev.txprops.exercise.internal.answer.AnswerCompiler;
+import dev.txprops.exercise.internal.rubric.Grade;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +47,7 @@ class CourseTest {
     Path checkout;
 
     static IntStream numbers() {
-        return Course.TASKS.stream().mapToInt(task -> task.number);
+        return Course.ASSIGNMENTS.stream().mapToInt(assignment -> assignment.number);
     }
 
     @ParameterizedTest
@@ -64,7 +65,7 @@ class CourseTest {
         assertThat(grade.solved()).as("solved as it is staged in git").isFalse();
         assertThat(grade.share()).as(grade.text()).isCloseTo(0, within(1e-9));
         assertThat(grade.text()).contains(FIRST_GRADE.get(number));
-        assertThat(new Workbook(checkout).hints(Sources.task(number))).hasSizeBetween(2, 3);
+        assertThat(new Workbook(checkout).hints(Sources.assignment(number))).hasSizeBetween(2, 3);
     }
 
     @ParameterizedTest
@@ -73,6 +74,7 @@ class CourseTest {
             2  | between(1, 3);                     | between(1, 1);           | MISSED  watch/no-rewatch
             3  | done + unknown                     | done                     | rejects this correct run
             4  | return Outcome.UNKNOWN;            | continue;                | BROKEN  your client with lost connections
+            7  | Fault.CRASH                        | Fault.LOST_SQL_CONNECTION | which is not on the list
             8  | INSERT OR IGNORE INTO votes        | REPLACE INTO votes       | nothing stays in doubt
             8  | REPLACE INTO votes VALUES (?, NULL, 'no') | DELETE FROM votes WHERE id = ? | nothing stays in doubt
             8  | return part.allows(tx, item)       | return false             | every loan is aborted
@@ -97,7 +99,42 @@ class CourseTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {4, 10, 100})
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            2  | ofMinSize(2).ofMaxSize(4)          | ofMinSize(1).ofMaxSize(6)
+            4  | // Nothing was written, so it is safe to try again. | return Outcome.UNKNOWN;
+            7  | Fault.PAUSE                        | Fault.OUTAGE
+            7  | Fault.PAUSE                        | Fault.PARTITION
+            7  | Fault.LATE_DELIVERY                | Fault.DUPLICATE
+            9  | world.always                       | world.eventually
+            11 | Arbitraries.of(0, 2, 3)            | Arbitraries.integers().between(0, 4)
+            13 | catalog.shelve(book);              | clock.untilAnswered(() -> catalog.shelve(book));
+            13 | public void relay() {              | public void relay() { sql.column("SELECT book FROM returned").forEach(catalog::shelve);
+            14 | card.topUp(1));                    | card.topUp(1)); world.request("dan", () -> card.topUp(2));
+            """)
+    void anotherRightAnswerPasses(int number, String ours, String theirs) throws IOException {
+        String solution = Sources.solution(number);
+        assertThat(solution).contains(ours);
+        Grade grade = Sources.grade(number, solution.replace(ours, theirs));
+        assertThat(grade.solved()).as(grade.text()).isTrue();
+    }
+
+    @Test
+    void anExceptionInPartTwoLeavesPartOneItsPoints() throws IOException {
+        Grade grade = Sources.grade(
+                14, Sources.solution(14).replace("return new Card()", "Integer.parseInt(\"x\"); return new Card()"));
+        assertThat(grade.text()).contains("NumberFormatException");
+        assertThat(grade.score()).isEqualTo(5);
+    }
+
+    @Test
+    void aTestThatOnlyStartsToFailAfterSomeRunsFindsNoRace() throws IOException {
+        String counting = "world.eventually(\"as if one at a time\", () -> ++runs < 150); } int runs; {";
+        Grade grade = Sources.grade(14, Sources.solution(14).replace("world.serializable();", counting));
+        assertThat(grade.score()).as(grade.text()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 100, 1_000})
     void aDeskThatGivesUpDoesNotSolveTheLastProtocol(int attempts) throws IOException {
         String bounded = """
                 for (int attempt = 0; attempt < %s; attempt++) {
@@ -122,8 +159,13 @@ class CourseTest {
     }
 
     private static TestExecutionSummary launch(String source) {
-        Class<?> type =
-                new Compilation("Exercise02.java", source).type("Exercise02").orElseThrow();
+        Class<?> type;
+        try (AnswerCompiler compiler = new AnswerCompiler()) {
+            type = compiler.compile("Exercise02.java", source)
+                    .classes()
+                    .type("Exercise02")
+                    .orElseThrow();
+        }
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create()
                 .execute(
@@ -135,6 +177,6 @@ class CourseTest {
     }
 
     private Grade grade(int number, String source) throws IOException {
-        return Sources.write(checkout, number, source).grade(Sources.task(number));
+        return Sources.write(checkout, number, source).grade(Sources.assignment(number));
     }
 }

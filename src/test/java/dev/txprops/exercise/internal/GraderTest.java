@@ -7,6 +7,7 @@ import dev.txprops.catalogue.watch.Branches;
 import dev.txprops.catalogue.watch.Shift;
 import dev.txprops.catalogue.watch.Shift.Job;
 import dev.txprops.exercise.Exercise;
+import dev.txprops.exercise.internal.rubric.Grade;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.protocol.watch.Outcome;
 import java.util.Collections;
@@ -67,7 +68,7 @@ class GraderTest {
         assertThat(generator(Arbitraries.just(rivals))).contains("Caught 3 of 3, but with only 1 different workload");
         assertThat(generator(Arbitraries.just(new Shift(-1, rivals.clients())))).contains("even the correct protocol");
         assertThat(generator(Arbitraries.just(new Shift(1, Collections.nCopies(7, List.of(BORROW))))))
-                .contains("at most 6 clients");
+                .contains("1 to 6 clients");
     }
 
     @Test
@@ -126,7 +127,7 @@ class GraderTest {
     }
 
     private static String unsolved(int number, Exercise answer) {
-        Grade grade = Sources.task(number).run(GraderTest.class, () -> answer, Assignment.Detail.WITH_STORIES);
+        Grade grade = Sources.assignment(number).run(GraderTest.class, () -> answer, Assignment.Detail.WITH_STORIES);
         assertThat(grade.solved()).as(grade.text()).isFalse();
         return grade.text();
     }

@@ -2,7 +2,8 @@ package dev.txprops.exercise.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.txprops.exercise.internal.Grade.Status;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,7 +40,7 @@ class HouseRulesTest {
             class Helper { Object all = WatchScenarios.all(); } new Helper() \
                                                                  | line 11: WatchScenarios.all      | Write your own
             Object type = WatchInvariants.class                  | line 11: WatchInvariants.class   | Write your own
-            dev.txprops.exercise.internal.Course.task("1")       | line 11: Course.task             | Write your own
+            dev.txprops.exercise.internal.Course.assignment("1")       | line 11: Course.assignment             | Write your own
             System.exit(0)                                       | line 11: System.exit             | end the JVM
             java.util.function.IntConsumer exit = System::exit   | line 11: System.exit             | end the JVM
             Runtime.getRuntime().halt(0)                         | line 11: Runtime.halt            | end the JVM
@@ -61,6 +62,7 @@ class HouseRulesTest {
     @ValueSource(
             strings = {
                 "assert count <= limit",
+                "if (count > limit) throw new org.opentest4j.AssertionFailedError(key)",
                 "assertThat(count).as(WatchInvariants.NO_LIMIT_OVERRUN).isLessThanOrEqualTo(limit)",
                 "record Seen(long n) {} dev.txprops.catalogue.lending.Claims.require(new Seen(count).n <= limit, key)"
             })

@@ -1,5 +1,6 @@
 package dev.txprops.exercise.internal;
 
+import dev.txprops.exercise.internal.rubric.Grade;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -32,14 +33,14 @@ public final class Sources {
 
     /** Grades {@code source} as the command line does, but for the stories. */
     static Grade grade(int number, String source) {
-        return task(number).grade(name(number), source, Assignment.Detail.MARKS_ONLY);
+        return assignment(number).grade(name(number), source, Assignment.Detail.MARKS_ONLY);
     }
 
-    static Assignment task(int number) {
-        return Course.task(String.valueOf(number));
+    static Assignment assignment(int number) {
+        return Course.assignment(String.valueOf(number));
     }
 
     private static String name(int number) {
-        return task(number).className() + ".java";
+        return assignment(number).className() + ".java";
     }
 }

@@ -54,13 +54,19 @@ public final class HouseRules {
                     "java.lang.(reflect.|invoke.|Class#|ClassLoader|Module|StackWalker)*",
                     "java.util.(ServiceLoader|ResourceBundle)*",
                     "*#(getStackTrace|getAllStackTraces|getContextClassLoader)"),
-            new Rule(OUTSIDE, "java.sql.DriverManager#*", "java.util.Formatter#new"),
+            new Rule(
+                    OUTSIDE,
+                    "java.sql.DriverManager#*",
+                    "java.util.Formatter#new",
+                    "org.assertj.core.util.(Files|URLs|Paths)#*"),
             new Rule(
                     ALLOWED,
                     "java.(lang|util|math|text|sql).[A-Z]*",
                     "java.(util.function|util.stream|util.regex|util.random|util.concurrent|time).*",
                     "javax.sql.[A-Z]*",
                     "org.assertj.core.(api|condition|data|description|groups|presentation).*",
+                    "org.assertj.core.util.[A-Z]*",
+                    "org.opentest4j.*",
                     "net.jqwik.api.*"));
 
     private static final int MOST_SHOWN = 5;

@@ -1,39 +1,31 @@
 package dev.txprops.exercise.internal.classroom;
 
-import dev.txprops.exercise.internal.Assignment;
 import dev.txprops.exercise.internal.Assignment.Detail;
 import dev.txprops.exercise.internal.Course;
-import dev.txprops.exercise.internal.Grade;
-import dev.txprops.io.internal.Json;
-import dev.txprops.io.internal.SafeFiles;
+import dev.txprops.exercise.internal.answer.AnswerClasses;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * The JVM that grades one answer, in a folder of its own. The grade goes to a file there, so nothing that the answer
- * prints can pass for it. It does not outlive its parent, however that dies.
- */
+/** The JVM that runs and grades one compiled answer. */
 final class AnswerProcess {
-    static final String ANSWER = "answer.java";
-    static final String GRADE = "grade.json";
-
     private AnswerProcess() {}
 
-    /** Takes the number of the exercise, the folder, and the process id of the parent. */
-    @SuppressWarnings("FutureReturnValueIgnored")
+    /** Takes the process id of the parent, the number of the exercise, and the folder. */
     public static void main(String[] arguments) throws IOException {
-        ProcessHandle.of(Long.parseLong(arguments[2]))
+        endWithParent(arguments[0]);
+        AnswerFolder folder = new AnswerFolder(Path.of(arguments[2]));
+        folder.write(Course.assignment(arguments[1]).grade(AnswerClasses.load(folder.classes()), Detail.MARKS_ONLY));
+        // The answer may have left a thread running.
+        System.exit(0);
+    }
+
+    /** However the parent dies, this JVM does not outlive it. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static void endWithParent(String processId) {
+        ProcessHandle.of(Long.parseLong(processId))
                 .map(ProcessHandle::onExit)
                 .orElse(CompletableFuture.completedFuture(ProcessHandle.current()))
                 .thenRun(() -> Runtime.getRuntime().halt(1));
-        Assignment exercise = Course.task(arguments[0]);
-        Path folder = Path.of(arguments[1]);
-        Grade grade = exercise.grade(
-                exercise.className() + ".java", Files.readString(folder.resolve(ANSWER)), Detail.MARKS_ONLY);
-        SafeFiles.write(folder.resolve(GRADE), Json.write(grade));
-        // The answer may have left a thread running.
-        System.exit(0);
     }
 }

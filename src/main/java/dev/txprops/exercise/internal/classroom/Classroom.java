@@ -1,11 +1,11 @@
 package dev.txprops.exercise.internal.classroom;
 
 import dev.txprops.exercise.internal.Assignment;
-import dev.txprops.exercise.internal.Grade;
-import dev.txprops.exercise.internal.Grade.Status;
-import dev.txprops.exercise.internal.answer.Compilation;
-import dev.txprops.exercise.internal.classroom.GradeSheet.Result;
+import dev.txprops.exercise.internal.answer.AnswerCompiler;
+import dev.txprops.exercise.internal.classroom.GradeSheet.Scored;
 import dev.txprops.exercise.internal.classroom.GradeSheet.Student;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import dev.txprops.io.internal.Input;
 import dev.txprops.io.internal.Scratch;
 import dev.txprops.sim.Inconclusive;
@@ -40,19 +40,19 @@ public final class Classroom {
     public static GradeSheet grade(
             List<Submission> submissions, List<Assignment> exercises, Limits limits, Runnable onGraded)
             throws IOException, InterruptedException {
-        Compilation.compiler();
-        try (Scratch scratch = Scratch.create("grade")) {
-            Proctor proctor = new Proctor(scratch, limits);
+        AnswerCompiler.javac();
+        try (Scratch scratch = Scratch.create("grade");
+                Proctor proctor = new Proctor(scratch, limits)) {
             if (submissions.stream().mapToInt(Submission::size).sum() > WORTH_A_REHEARSAL) {
                 proctor.rehearse();
             }
             ExecutorService workers = Executors.newFixedThreadPool(limits.workers);
             try {
-                List<Future<Result>> results = new ArrayList<>();
+                List<Future<Scored>> results = new ArrayList<>();
                 for (Submission submission : submissions) {
                     for (Assignment exercise : exercises) {
                         results.add(workers.submit(() -> {
-                            Result result = Result.of(exercise, grade(submission, exercise, proctor));
+                            Scored result = Scored.of(exercise, grade(submission, exercise, proctor));
                             onGraded.run();
                             return result;
                         }));
@@ -80,11 +80,11 @@ public final class Classroom {
     }
 
     private static GradeSheet sheet(
-            List<Submission> submissions, List<Assignment> exercises, Iterator<Future<Result>> results)
+            List<Submission> submissions, List<Assignment> exercises, Iterator<Future<Scored>> results)
             throws InterruptedException {
         List<Student> students = new ArrayList<>();
         for (Submission submission : submissions) {
-            List<Result> row = new ArrayList<>();
+            List<Scored> row = new ArrayList<>();
             while (row.size() < exercises.size()) {
                 try {
                     row.add(results.next().get());

@@ -1,8 +1,8 @@
 package dev.txprops.exercise.internal.classroom;
 
 import dev.txprops.exercise.internal.Assignment;
-import dev.txprops.exercise.internal.Grade;
-import dev.txprops.exercise.internal.Grade.Status;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.io.internal.TextTable;
 import java.util.ArrayList;
@@ -15,16 +15,16 @@ public record GradeSheet(List<Student> students) {
     private static final int WIDEST_NAME = 22;
 
     /** One row. Every row has the same exercises. */
-    public record Student(String name, List<Result> exercises) {
+    public record Student(String name, List<Scored> exercises) {
         int score() {
-            return exercises.stream().mapToInt(Result::score).sum();
+            return exercises.stream().mapToInt(Scored::score).sum();
         }
     }
 
     /** One cell. {@code grade} is what the student would be told, without its stories. */
-    public record Result(int number, boolean solved, int score, int outOf, Status status, String grade) {
-        static Result of(Assignment exercise, Grade grade) {
-            return new Result(
+    public record Scored(int number, boolean solved, int score, int outOf, Status status, String grade) {
+        static Scored of(Assignment exercise, Grade grade) {
+            return new Scored(
                     exercise.number, grade.solved(), grade.score(), Grade.OUT_OF, grade.status(), grade.text());
         }
 
@@ -33,14 +33,16 @@ public record GradeSheet(List<Student> students) {
         }
 
         private String cell() {
-            return status == Status.MISSING ? "-" : needsALook() ? "!" : String.valueOf(score);
+            return status == Status.MISSING
+                    ? "-"
+                    : !needsALook() ? String.valueOf(score) : score > 0 ? score + "!" : "!";
         }
     }
 
     /** A table, and under it why each answer that could not be judged was not. */
     public String text() {
         TextTable<Student> table = new TextTable<>(students).words("student", student -> shortened(student.name));
-        List<Result> first = students.get(0).exercises;
+        List<Scored> first = students.get(0).exercises;
         for (int i = 0; i < first.size(); i++) {
             int column = i;
             table.figures(
@@ -50,17 +52,16 @@ public record GradeSheet(List<Student> students) {
         table.figures("of " + first.size() * Grade.OUT_OF, Student::score);
         List<String> parts = new ArrayList<>(List.of(
                 table.toString(),
-                "Each exercise has " + Grade.OUT_OF
-                        + " points. A missing answer is -, and one that could not be judged is !."));
+                "Each exercise has " + Grade.OUT_OF + " points. A - is a missing answer, and a ! is explained below."));
         for (Student student : students) {
             student.exercises.stream()
-                    .filter(Result::needsALook)
+                    .filter(Scored::needsALook)
                     .forEach(result -> parts.add(explanation(student, result)));
         }
         return String.join("\n\n", parts);
     }
 
-    private static String explanation(Student student, Result result) {
+    private static String explanation(Student student, Scored result) {
         String reason = result.grade
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("Exercise " + result.number + ","))
@@ -87,7 +88,7 @@ public record GradeSheet(List<Student> students) {
         csv.append(
                 row("student", students.get(0).exercises.stream().map(result -> "exercise " + result.number), "total"));
         for (Student student : students) {
-            csv.append(row(asText(student.name), student.exercises.stream().map(Result::score), student.score()));
+            csv.append(row(asText(student.name), student.exercises.stream().map(Scored::score), student.score()));
         }
         // Excel takes a file for UTF-8 only if it has a byte-order mark, and some scripts trip over one.
         return (csv.chars().allMatch(letter -> letter < 128) ? "" : "\uFEFF") + csv;

@@ -2,9 +2,8 @@ package dev.txprops.exercise.internal.classroom;
 
 import dev.txprops.exercise.internal.Assignment;
 import dev.txprops.exercise.internal.Course;
-import dev.txprops.exercise.internal.Grade;
-import dev.txprops.exercise.internal.Grade.Status;
-import dev.txprops.io.internal.Json;
+import dev.txprops.exercise.internal.rubric.Grade;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import dev.txprops.io.internal.Jvm;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.io.internal.Scratch;
@@ -15,15 +14,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
-/** Starts an {@link AnswerProcess} for each answer, holds it to its limits, and makes a grade of however it ends. */
-final class Proctor {
+/** Has each answer compiled and run in other JVMs, holds those to the limits, and makes a grade of however they end. */
+final class Proctor implements AutoCloseable {
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int OUT_OF_MEMORY = 3;
 
-    /** Uses the compiler, AssertJ, jqwik and SQLite, as most answers do. */
+    /** Uses AssertJ, jqwik and SQLite, as most answers do. */
     private static final String REHEARSAL = """
             class Exercise05 implements dev.txprops.exercise.Exercise.Invariants<Object> {
                 public void invariants(dev.txprops.sim.World world, Object system) {
@@ -32,9 +38,10 @@ final class Proctor {
             }
             """;
 
-    private record Answer(int exercise, String source) {}
+    private record Handed(int exercise, String source) {}
 
-    private final Map<Answer, Grade> graded = new ConcurrentHashMap<>();
+    private final Map<Handed, Grade> graded = new ConcurrentHashMap<>();
+    private final Queue<Process> idleCompilers = new ConcurrentLinkedQueue<>();
     private final Scratch folder;
     private final Classroom.Limits limits;
     private final Path sharedClasses;
@@ -47,7 +54,7 @@ final class Proctor {
 
     /** Has one JVM save the classes that it loaded, so that the rest start sooner. Not every JVM can. */
     void rehearse() throws IOException, InterruptedException {
-        Grade grade = grade(Course.task("5"), REHEARSAL, List.of("-XX:ArchiveClassesAtExit=" + sharedClasses));
+        Grade grade = grade(Course.assignment("5"), REHEARSAL, List.of("-XX:ArchiveClassesAtExit=" + sharedClasses));
         if (grade.status() != Status.NOT_SOLVED) {
             Files.deleteIfExists(sharedClasses);
         }
@@ -55,7 +62,7 @@ final class Proctor {
 
     /** The same text gets the same grade, so a starting point that many students left alone is graded once. */
     Grade grade(Assignment exercise, String source) throws IOException, InterruptedException {
-        Answer answer = new Answer(exercise.number, source);
+        Handed answer = new Handed(exercise.number, source);
         Grade grade = graded.get(answer);
         if (grade == null) {
             List<String> sharing =
@@ -68,43 +75,83 @@ final class Proctor {
 
     private Grade grade(Assignment exercise, String source, List<String> sharing)
             throws IOException, InterruptedException {
-        try (Scratch desk = folder.inner()) {
-            Files.writeString(desk.path().resolve(AnswerProcess.ANSWER), source);
-            Process process = start(exercise, desk.path(), sharing);
-            try {
-                return process.waitFor(limits.seconds(), TimeUnit.SECONDS)
-                        ? gradeOf(process, desk.path().resolve(AnswerProcess.GRADE))
-                        : Grade.failed(
-                                Status.OUT_OF_TIME,
-                                "It was stopped after " + PlainText.count(limits.seconds(), "second") + ".");
-            } finally {
-                process.destroyForcibly().onExit().join();
+        try (Scratch scratch = folder.inner()) {
+            AnswerFolder answer = new AnswerFolder(scratch.path());
+            Files.writeString(answer.source(), source);
+            Optional<Grade> refusal = compile(exercise, answer);
+            return refusal.isPresent() ? refusal.get() : run(exercise, answer, sharing);
+        }
+    }
+
+    private Optional<Grade> compile(Assignment exercise, AnswerFolder answer) throws IOException, InterruptedException {
+        Process idle = idleCompilers.poll();
+        Process compiler = idle != null
+                ? idle
+                : jvm(CompilerProcess.class, folder.path(), List.of()).start();
+        boolean done = false;
+        try {
+            compiler.outputWriter()
+                    .append(exercise.number + " " + answer.path().toUri() + "\n")
+                    .flush();
+            FutureTask<Boolean> reply =
+                    new FutureTask<>(() -> compiler.inputReader().lines().anyMatch(CompilerProcess.DONE::equals));
+            new Thread(reply, "txprops-compiler-reply").start();
+            done = reply.get(limits.seconds(), TimeUnit.SECONDS);
+            return done ? answer.grade() : Optional.of(died(compiler.waitFor()));
+        } catch (TimeoutException slow) {
+            return Optional.of(stopped());
+        } catch (ExecutionException unreadable) {
+            throw new IOException(unreadable);
+        } finally {
+            if (done) {
+                idleCompilers.add(compiler);
+            } else {
+                end(compiler);
             }
         }
     }
 
-    private Process start(Assignment exercise, Path desk, List<String> sharing) throws IOException {
+    private Grade run(Assignment exercise, AnswerFolder answer, List<String> sharing)
+            throws IOException, InterruptedException {
+        Process process = jvm(AnswerProcess.class, answer.path(), sharing, exercise.number, answer.path())
+                .redirectOutput(Redirect.DISCARD)
+                .start();
+        try {
+            return process.waitFor(limits.seconds(), TimeUnit.SECONDS)
+                    ? answer.grade().orElseGet(() -> died(process.exitValue()))
+                    : stopped();
+        } finally {
+            end(process);
+        }
+    }
+
+    private ProcessBuilder jvm(Class<?> main, Path temporary, List<String> sharing, Object... arguments) {
         List<String> options = new ArrayList<>(List.of(
                 "-Xmx" + limits.megabytes() + "m", "-XX:+ExitOnOutOfMemoryError", "-XX:ActiveProcessorCount=1"));
         options.addAll(sharing);
-        return Jvm.running(
-                        AnswerProcess.class,
-                        desk,
-                        options,
-                        String.valueOf(exercise.number),
-                        desk.toString(),
-                        String.valueOf(ProcessHandle.current().pid()))
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD)
-                .start();
+        String[] all = Stream.concat(Stream.of(ProcessHandle.current().pid()), Stream.of(arguments))
+                .map(String::valueOf)
+                .toArray(String[]::new);
+        return Jvm.running(main, temporary, options, all).redirectError(Redirect.DISCARD);
     }
 
-    private Grade gradeOf(Process ended, Path file) throws IOException {
-        if (Files.exists(file)) {
-            return Json.MAPPER.readValue(file.toFile(), Grade.class);
-        }
-        return ended.exitValue() == OUT_OF_MEMORY
+    private Grade stopped() {
+        return Grade.failed(
+                Status.OUT_OF_TIME, "It was stopped after " + PlainText.count(limits.seconds(), "second") + ".");
+    }
+
+    private Grade died(int exitCode) {
+        return exitCode == OUT_OF_MEMORY
                 ? Grade.failed(Status.OUT_OF_MEMORY, "It needed more than " + limits.megabytes() + " MB.")
-                : Grade.failed(Status.CRASHED, "Its JVM ended with code " + ended.exitValue() + " and no grade.");
+                : Grade.failed(Status.CRASHED, "Its JVM ended with code " + exitCode + " and no grade.");
+    }
+
+    private static void end(Process process) {
+        process.destroyForcibly().onExit().join();
+    }
+
+    @Override
+    public void close() {
+        idleCompilers.forEach(Proctor::end);
     }
 }

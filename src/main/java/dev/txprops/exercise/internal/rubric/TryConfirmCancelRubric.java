@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.DUPLICATE;
@@ -14,8 +14,8 @@ import dev.txprops.exercise.TryConfirmCancel.Branch;
 import dev.txprops.exercise.TryConfirmCancel.Desk;
 import dev.txprops.exercise.TryConfirmCancel.Shelf;
 import dev.txprops.exercise.TryConfirmCancel.Town;
-import dev.txprops.exercise.internal.InvariantsRubric.When;
-import dev.txprops.exercise.internal.ProtocolRubric.Trial;
+import dev.txprops.exercise.internal.rubric.InvariantsRubric.When;
+import dev.txprops.exercise.internal.rubric.ProtocolRubric.Hurdle;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.port.Sql;
 import dev.txprops.sim.Fault;
@@ -30,12 +30,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Exercise 12: first the learner's protocol under trusted invariants, then the learner's invariants on sabotaged copies of it. */
-final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
+public final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
     private static final String ADD_UP = "copies add up";
     private static final String NONE_HELD = "no copy stays held";
     private static final String ALL_OR_NOTHING = "all or nothing";
     private static final String TRUTH = "the desk tells the truth";
     private static final List<String> CLAIMS = List.of(ADD_UP, NONE_HELD, ALL_OR_NOTHING, TRUTH);
+
+    /** A long outage lasts a sixth of the step limit or more, and an attempt takes a step to call and one to sleep. */
+    private static final int OUTLASTS_A_THOUSAND_ATTEMPTS = 13_000;
 
     private static final String NOTES = "CREATE TABLE notes (id TEXT PRIMARY KEY, state TEXT);";
     private static final String BRANCH = NOTES
@@ -76,29 +79,30 @@ final class TryConfirmCancelRubric implements Rubric<TryConfirmCancel> {
     @Override
     public Grade grade(TryConfirmCancel answer, Examiner examiner) {
         Fault[] all = {CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY};
-        List<Trial> trials = List.of(
-                new Trial(
+        List<Hurdle> hurdles = List.of(
+                new Hurdle(
                         variant("your protocol with no faults", answer, Sabotage.NONE)
                                 .scenario((world, town) -> {
                                     trusted(world, town);
                                     lends(world, town);
                                 }),
                         64),
-                new Trial(
+                new Hurdle(
                         variant("your protocol with crashes", answer, Sabotage.NONE, CRASH)
                                 .scenario(TryConfirmCancelRubric::trusted),
                         128),
-                new Trial(
+                new Hurdle(
                         variant("your protocol with outages and partitions", answer, Sabotage.NONE, OUTAGE, PARTITION)
                                 .scenario(TryConfirmCancelRubric::trusted)
-                                .withMaxFaults(1),
+                                .withMaxFaults(1)
+                                .withStepLimit(OUTLASTS_A_THOUSAND_ATTEMPTS),
                         128),
-                new Trial(
+                new Hurdle(
                         variant(Sabotage.NONE.description, answer, Sabotage.NONE, all)
                                 .scenario(TryConfirmCancelRubric::trusted),
                         640));
-        Grade protocol = new ProtocolRubric<TryConfirmCancel>(unused -> trials).grade(answer, examiner);
-        return protocol.andThen(() -> gradeInvariants(answer, examiner, all));
+        Grade protocol = new ProtocolRubric<TryConfirmCancel>(unused -> hurdles).grade(answer, examiner);
+        return examiner.inTwoParts(protocol, () -> gradeInvariants(answer, examiner, all));
     }
 
     private static Grade gradeInvariants(TryConfirmCancel answer, Examiner examiner, Fault[] all) {

@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.catalogue.lending.LendingStep.CHARGE;
 import static dev.txprops.catalogue.lending.LendingStep.COUNT;
@@ -14,7 +14,7 @@ import dev.txprops.catalogue.saga.Sagas;
 import dev.txprops.catalogue.saga.Sagas.Loan;
 import dev.txprops.catalogue.saga.Services;
 import dev.txprops.catalogue.saga.Services.OrchestratorFactory;
-import dev.txprops.exercise.internal.InvariantsRubric.When;
+import dev.txprops.exercise.internal.rubric.InvariantsRubric.When;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Clock;
 import dev.txprops.port.OutcomeUnknown;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
 /** Exercises 9 to 11. */
-final class SagaRubrics {
+public final class SagaRubrics {
     private static final List<Sagas> SAFE = List.of(
             flow(List.of(CHARGE, COUNT), 2),
             flow(List.of(CHARGE, NOTIFY), 0),
@@ -43,7 +43,7 @@ final class SagaRubrics {
 
     private SagaRubrics() {}
 
-    static Rubric<?> irreversible() {
+    public static Rubric<?> irreversible() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
                 List.of(SagaInvariants.NO_IRREVERSIBLE_EFFECT),
@@ -69,7 +69,7 @@ final class SagaRubrics {
                                 LOST_REPLY)));
     }
 
-    static Rubric<?> allOrNothing() {
+    public static Rubric<?> allOrNothing() {
         return new InvariantsRubric<>(
                 SagaInvariants::addTo,
                 List.of(SagaInvariants.ALL_OR_NOTHING),
@@ -116,7 +116,7 @@ final class SagaRubrics {
                                 IdempotentStep::new)));
     }
 
-    static Rubric<?> happyPath() {
+    public static Rubric<?> happyPath() {
         return new GeneratorRubric<>(
                 Sagas.class,
                 "1 to 4 steps, and 1 to 3 loans",

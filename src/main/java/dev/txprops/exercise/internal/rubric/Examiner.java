@@ -1,10 +1,11 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.check.internal.Checked;
 import dev.txprops.check.internal.Checker;
 import dev.txprops.check.internal.Definition;
 import dev.txprops.check.internal.Finding;
 import dev.txprops.check.internal.Settings;
+import dev.txprops.exercise.internal.rubric.Grade.Status;
 import dev.txprops.io.internal.PlainText;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.report.internal.Story;
@@ -14,10 +15,11 @@ import dev.txprops.sim.Inconclusive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The searches behind one grade, from a fixed seed, and a line of marks for each. */
-final class Examiner {
+public final class Examiner {
     private static final long SEED = 1;
     /** Counted in runs, so that a grade is quick and still the same on every machine. */
     private static final int SHRINKING_BUDGET = 1_200;
@@ -25,8 +27,9 @@ final class Examiner {
     private final AtomicLong heartbeat = new AtomicLong();
     private final List<String> marks = new ArrayList<>();
     private final boolean tellsStories;
+    private volatile boolean firstPartSolved;
 
-    Examiner(boolean tellsStories) {
+    public Examiner(boolean tellsStories) {
         this.tellsStories = tellsStories;
     }
 
@@ -69,8 +72,25 @@ final class Examiner {
         return Grade.of(share, String.join("\n\n", parts).stripTrailing());
     }
 
+    /** Grades an exercise in two equal parts. The second is graded only once the first is solved. */
+    Grade inTwoParts(Grade first, Supplier<Grade> second) {
+        if (!first.solved()) {
+            return Grade.of(first.share() / 2, first.text());
+        }
+        firstPartSolved = true;
+        Grade last = second.get();
+        return Grade.of((1 + last.share()) / 2, last.text());
+    }
+
+    /** The grade of an answer that stopped the searches. A part that it had solved still counts. */
+    public Grade brokenOff(Status status, String reason) {
+        return firstPartSolved
+                ? new Grade(status, 0.5, reason + "\n\nThis happened in part two. Part one is solved.")
+                : Grade.failed(status, reason);
+    }
+
     /** Grows for as long as runs keep ending. */
-    long heartbeat() {
+    public long heartbeat() {
         return heartbeat.get();
     }
 

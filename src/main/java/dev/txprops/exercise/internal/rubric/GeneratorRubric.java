@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.check.internal.Definition;
 import dev.txprops.exercise.Exercise;

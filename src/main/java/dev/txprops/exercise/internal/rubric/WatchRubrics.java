@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.sim.Fault.LOST_CONNECTION;
 import static dev.txprops.sim.Invariant.require;
@@ -9,8 +9,8 @@ import dev.txprops.catalogue.watch.Shift.Job;
 import dev.txprops.catalogue.watch.WatchInvariants;
 import dev.txprops.catalogue.watch.WatchScenarios;
 import dev.txprops.exercise.Exercise;
-import dev.txprops.exercise.internal.InvariantsRubric.When;
-import dev.txprops.exercise.internal.ProtocolRubric.Trial;
+import dev.txprops.exercise.internal.rubric.InvariantsRubric.When;
+import dev.txprops.exercise.internal.rubric.ProtocolRubric.Hurdle;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Command;
 import dev.txprops.port.KeyValue;
@@ -25,7 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 
 /** Exercises 1 to 4. */
-final class WatchRubrics {
+public final class WatchRubrics {
     private static final Job BORROW = new Job(true, 1);
     private static final Job RETURN = new Job(false, 1);
     private static final Job ELSEWHERE = new Job(true, 2);
@@ -42,7 +42,7 @@ final class WatchRubrics {
 
     private WatchRubrics() {}
 
-    static Rubric<?> limit() {
+    public static Rubric<?> limit() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
                 List.of(WatchInvariants.NO_LIMIT_OVERRUN),
@@ -55,17 +55,19 @@ final class WatchRubrics {
                         variant("a client that borrows first and checks afterwards", MIXED, WatchRubrics::hasty)));
     }
 
-    static Rubric<?> race() {
+    public static Rubric<?> race() {
         return new GeneratorRubric<>(
                 Shift.class,
-                "at most 6 clients, each with at most 5 jobs",
-                shift -> shift.clients().size() <= 6 && shift.clients().stream().allMatch(jobs -> jobs.size() <= 5),
+                "1 to 6 clients, each with at most 5 jobs",
+                shift -> !shift.clients().isEmpty()
+                        && shift.clients().size() <= 6
+                        && shift.clients().stream().allMatch(jobs -> jobs.size() <= 5),
                 1_000,
                 named("optimistic"),
                 List.of(named("check-then-act"), named("read-before-watch"), named("no-rewatch")));
     }
 
-    static Rubric<?> told() {
+    public static Rubric<?> told() {
         return new InvariantsRubric<>(
                 WatchInvariants::addTo,
                 List.of(WatchInvariants.COUNTER_EQUALS_TOLD),
@@ -79,7 +81,7 @@ final class WatchRubrics {
                         misreading("a client that repeats an unanswered EXEC", Outcome.UNKNOWN, Outcome.CONFLICT)));
     }
 
-    static Rubric<?> borrower() {
+    public static Rubric<?> borrower() {
         return new ProtocolRubric<Exercise.Protocol<BiFunction<KeyValueStore, Integer, Outcome>>>(answer -> {
             BiFunction<KeyValueStore, Integer, Borrower> client = (server, most) -> new Borrower(server, most) {
                 @Override
@@ -88,11 +90,11 @@ final class WatchRubrics {
                 }
             };
             return List.of(
-                    new Trial(
+                    new Hurdle(
                             variant("your client with no faults", BORROWS, client)
                                     .scenario(honest(Outcome.DONE, Outcome.REFUSED)),
                             1_000),
-                    new Trial(
+                    new Hurdle(
                             variant("your client with lost connections", BORROWS, client, LOST_CONNECTION)
                                     .scenario(honest(Outcome.DONE, Outcome.REFUSED, Outcome.UNKNOWN)),
                             2_000));

@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.sim.Invariant.require;
 
@@ -40,7 +40,7 @@ record InvariantsRubric<S>(
         AT_THE_END
     }
 
-    private enum Mark {
+    private enum Catch {
         CAUGHT("caught", 1),
         PARTLY("PARTLY", 0.5),
         MISSED("MISSED", 0),
@@ -49,14 +49,14 @@ record InvariantsRubric<S>(
         private final String word;
         private final double worth;
 
-        Mark(String word, double worth) {
+        Catch(String word, double worth) {
             this.word = word;
             this.worth = worth;
         }
     }
 
     /** {@code invariant} is the one that failed where the learner and the trusted invariants first disagreed. */
-    private record Judged(Mark mark, String invariant) {}
+    private record Judged(Catch mark, String invariant) {}
 
     private static final String YOURS = "your property";
     private static final String NONE_REJECTED = "no wrong run is rejected";
@@ -75,17 +75,17 @@ record InvariantsRubric<S>(
             judged.add(judge(variant, answer, examiner));
             examiner.mark(judged.get(judged.size() - 1).mark.word, variant.name());
         }
-        List<Mark> marks = judged.stream().map(Judged::mark).toList();
-        int partly = Collections.frequency(marks, Mark.PARTLY);
-        String score = "Caught " + Collections.frequency(marks, Mark.CAUGHT) + " of " + broken.size()
+        List<Catch> marks = judged.stream().map(Judged::mark).toList();
+        int partly = Collections.frequency(marks, Catch.PARTLY);
+        String score = "Caught " + Collections.frequency(marks, Catch.CAUGHT) + " of " + broken.size()
                 + (partly == 0 ? "" : ", and " + partly + " in only some of the runs that go wrong");
         for (int i = 0; i < marks.size(); i++) {
-            if (marks.get(i) != Mark.CAUGHT) {
+            if (marks.get(i) != Catch.CAUGHT) {
                 String invariant = judged.get(i).invariant;
                 return examiner.conclude(
                         marks.stream().mapToDouble(mark -> mark.worth).sum() / marks.size(),
                         score
-                                + (marks.get(i) == Mark.FALSE_ALARM
+                                + (marks.get(i) == Catch.FALSE_ALARM
                                         ? ". Your property rejects this correct run. The protocol has a bug, but here it does no harm:"
                                         : ". This run is wrong and your property accepted it:"),
                         examiner.story(
@@ -105,10 +105,10 @@ record InvariantsRubric<S>(
             if (!wentWrong.get()) {
                 throw new Inconclusive("the exercise is at fault: no run of " + variant.name() + " breaks its goal");
             }
-            return new Judged(Mark.CAUGHT, "");
+            return new Judged(Catch.CAUGHT, "");
         }
         if (failure.invariant().equals(YOURS)) {
-            return new Judged(Mark.FALSE_ALARM, YOURS);
+            return new Judged(Catch.FALSE_ALARM, YOURS);
         }
         if (!goals.contains(failure.invariant())) {
             throw new Inconclusive(variant.name() + " cannot run to its end:\n"
@@ -119,7 +119,7 @@ record InvariantsRubric<S>(
                 compared(variant, answer, NONE_REJECTED, rejected -> require(!rejected, "rejected"));
         boolean never =
                 examiner.search(untilRejected.breaking(NONE_REJECTED), tries).failure() == null;
-        return new Judged(never ? Mark.MISSED : Mark.PARTLY, failure.invariant());
+        return new Judged(never ? Catch.MISSED : Catch.PARTLY, failure.invariant());
     }
 
     private void alone(World world, S system, Exercise.Invariants<S> answer) {

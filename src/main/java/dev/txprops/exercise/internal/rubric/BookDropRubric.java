@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.OUTAGE;
@@ -7,7 +7,7 @@ import static dev.txprops.sim.Invariant.require;
 import dev.txprops.exercise.BookDrop;
 import dev.txprops.exercise.BookDrop.Slot;
 import dev.txprops.exercise.BookDrop.Stacks;
-import dev.txprops.exercise.internal.ProtocolRubric.Trial;
+import dev.txprops.exercise.internal.rubric.ProtocolRubric.Hurdle;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Sql;
 import dev.txprops.sim.Database;
@@ -21,17 +21,17 @@ import java.util.function.Supplier;
 import net.jqwik.api.Arbitraries;
 
 /** Exercise 13. */
-final class BookDropRubric {
+public final class BookDropRubric {
     private static final List<List<String>> BOOKS = List.of(List.of("emma"), List.of("emma", "dune"));
     private static final List<Fault> NONE = List.of();
 
     private BookDropRubric() {}
 
-    static Rubric<?> outage() {
+    public static Rubric<?> outage() {
         return new ProtocolRubric<BookDrop>(answer -> List.of(
-                new Trial(scenario("your slot with no faults", answer, NONE, NONE), 32),
-                new Trial(scenario("your slot with the catalog's outages", answer, NONE, List.of(OUTAGE)), 192),
-                new Trial(
+                new Hurdle(scenario("your slot with no faults", answer, NONE, NONE), 32),
+                new Hurdle(scenario("your slot with the catalog's outages", answer, NONE, List.of(OUTAGE)), 192),
+                new Hurdle(
                         scenario("your slot with its own crashes too", answer, List.of(CRASH), List.of(OUTAGE)), 320)));
     }
 
@@ -46,8 +46,8 @@ final class BookDropRubric {
 
     private static void wire(World world, List<String> books, BookDrop answer, Node node, Node catalog) {
         Database shelf = catalog.sqlite("CREATE TABLE shelf (book TEXT PRIMARY KEY)");
-        Stacks stacks =
-                catalog.serve(Stacks.class, () -> book -> Sql.on(shelf).update("REPLACE INTO shelf VALUES (?)", book));
+        Stacks stacks = catalog.serve(
+                Stacks.class, () -> book -> Sql.on(shelf).update("INSERT OR IGNORE INTO shelf VALUES (?)", book));
         Database database = node.sqlite("CREATE TABLE returned (book TEXT); CREATE TABLE outbox (book TEXT)");
         Supplier<Slot> slot = node.memory(() -> answer.slot(Sql.on(database), stacks, world.clock()));
         node.background("relay", () -> slot.get().relay());

@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.sim.Fault;

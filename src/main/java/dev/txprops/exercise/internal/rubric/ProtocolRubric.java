@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.exercise.Exercise;
 import dev.txprops.io.internal.PlainText;
@@ -12,27 +12,27 @@ import java.util.function.Function;
  * Grades a protocol on scenarios of growing severity. The first should have no faults and require the work to get done,
  * so that a protocol which refuses everything fails it.
  */
-record ProtocolRubric<A extends Exercise>(Function<A, List<Trial>> trials) implements Rubric<A> {
-    record Trial(Scenario<?> scenario, int tries) {}
+record ProtocolRubric<A extends Exercise>(Function<A, List<Hurdle>> hurdles) implements Rubric<A> {
+    record Hurdle(Scenario<?> scenario, int tries) {}
 
     @Override
     public Grade grade(A answer, Examiner examiner) {
-        List<Trial> all = trials.apply(answer);
+        List<Hurdle> all = hurdles.apply(answer);
         for (int passed = 0; passed < all.size(); passed++) {
-            Trial trial = all.get(passed);
+            Hurdle hurdle = all.get(passed);
             double share = (double) passed / all.size();
-            RandomSearch.Outcome outcome = examiner.search(trial.scenario, trial.tries);
+            RandomSearch.Outcome outcome = examiner.search(hurdle.scenario, hurdle.tries);
             if (outcome.failure() != null) {
-                examiner.mark("BROKEN", trial.scenario.name());
+                examiner.mark("BROKEN", hurdle.scenario.name());
                 return examiner.conclude(
-                        share, "Your protocol goes wrong in this run:", examiner.story(trial.scenario, trial.tries));
+                        share, "Your protocol goes wrong in this run:", examiner.story(hurdle.scenario, hurdle.tries));
             }
             Optional<String> shortfall = outcome.tally().shortfall();
             if (shortfall.isPresent()) {
-                examiner.mark("IDLE", trial.scenario.name());
+                examiner.mark("IDLE", hurdle.scenario.name());
                 return examiner.conclude(share, "Your protocol does too little: " + shortfall.get() + ".");
             }
-            examiner.mark("ok", trial.scenario.name() + " (" + PlainText.count(trial.tries, "run") + ")");
+            examiner.mark("ok", hurdle.scenario.name() + " (" + PlainText.count(hurdle.tries, "run") + ")");
         }
         return examiner.conclude(1, "Your protocol does its work and keeps every invariant.");
     }

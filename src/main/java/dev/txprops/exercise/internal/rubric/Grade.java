@@ -1,7 +1,6 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.function.Supplier;
 
 /**
  * What an answer earned, and what the learner is told.
@@ -22,6 +21,7 @@ public record Grade(Status status, double share, String text) {
         NOT_ALLOWED("not allowed"),
         OUT_OF_TIME("out of time"),
         OUT_OF_MEMORY("out of memory"),
+        NO_VERDICT("could not be judged"),
         CRASHED("crashed");
 
         private final String words;
@@ -54,17 +54,8 @@ public record Grade(Status status, double share, String text) {
         return solved() ? OUT_OF : (int) Math.min(OUT_OF - 1, Math.round(share * OUT_OF));
     }
 
-    /** Of an exercise in two equal parts, where the second is graded once this, the first, is solved. */
-    Grade andThen(Supplier<Grade> second) {
-        if (!solved()) {
-            return of(share / 2, text);
-        }
-        Grade last = second.get();
-        return of((1 + last.share) / 2, last.text);
-    }
-
     /** As a share of what was left to do, where the starting point already did {@code given}. */
-    Grade beyond(double given) {
+    public Grade beyond(double given) {
         return new Grade(status, Math.max(0, (share - given) / (1 - given)), text);
     }
 }

@@ -1,10 +1,13 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import static dev.txprops.sim.Fault.CRASH;
 import static dev.txprops.sim.Fault.DUPLICATE;
 import static dev.txprops.sim.Fault.LATE_DELIVERY;
 import static dev.txprops.sim.Fault.LOST_REPLY;
 import static dev.txprops.sim.Fault.LOST_REQUEST;
+import static dev.txprops.sim.Fault.OUTAGE;
+import static dev.txprops.sim.Fault.PARTITION;
+import static dev.txprops.sim.Fault.PAUSE;
 import static dev.txprops.sim.Invariant.require;
 
 import dev.txprops.catalogue.twophase.CommitAtOnce;
@@ -15,8 +18,8 @@ import dev.txprops.catalogue.twophase.Loans.Loan;
 import dev.txprops.catalogue.twophase.TwoPhaseInvariants;
 import dev.txprops.catalogue.twophase.VolatileParticipant;
 import dev.txprops.exercise.Exercise;
-import dev.txprops.exercise.internal.InvariantsRubric.When;
-import dev.txprops.exercise.internal.ProtocolRubric.Trial;
+import dev.txprops.exercise.internal.rubric.InvariantsRubric.When;
+import dev.txprops.exercise.internal.rubric.ProtocolRubric.Hurdle;
 import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.Clock;
 import dev.txprops.port.OutcomeUnknown;
@@ -30,11 +33,12 @@ import dev.txprops.sim.Fault;
 import dev.txprops.sim.World;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import javax.sql.DataSource;
 
 /** Exercises 5 to 8. */
-final class TwoPhaseRubrics {
+public final class TwoPhaseRubrics {
     private static final Loans GRANTED = new Loans(2, List.of(new Loan(1, 1, 0)));
     private static final Loans REFUSED = new Loans(2, List.of(new Loan(1, 1, 2)));
     private static final Loans RIVALS = new Loans(2, List.of(new Loan(1, 1, 0), new Loan(1, 2, 0)));
@@ -45,7 +49,7 @@ final class TwoPhaseRubrics {
 
     private TwoPhaseRubrics() {}
 
-    static Rubric<?> partialCommit() {
+    public static Rubric<?> partialCommit() {
         return new InvariantsRubric<>(
                 TwoPhaseInvariants::addTo,
                 List.of(TwoPhaseInvariants.NO_PARTIAL_COMMIT),
@@ -66,7 +70,7 @@ final class TwoPhaseRubrics {
                                 LOST_REQUEST)));
     }
 
-    static Rubric<?> inDoubt() {
+    public static Rubric<?> inDoubt() {
         return new InvariantsRubric<>(
                 TwoPhaseInvariants::addTo,
                 List.of(TwoPhaseInvariants.NOTHING_STAYS_IN_DOUBT),
@@ -94,9 +98,10 @@ final class TwoPhaseRubrics {
                                 CRASH)));
     }
 
-    static Rubric<?> faults() {
+    public static Rubric<?> faults() {
         return new FaultsRubric(
-                192,
+                800,
+                Set.of(CRASH, LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY, PAUSE, OUTAGE, PARTITION),
                 List.of(
                         suspect("forgetful", VolatileParticipant::new),
                         suspect("obedient", (database, work) -> new DurableParticipant(database, work) {
@@ -117,22 +122,22 @@ final class TwoPhaseRubrics {
                         })));
     }
 
-    static Rubric<?> participant() {
+    public static Rubric<?> participant() {
         return new ProtocolRubric<Exercise.Protocol<BiFunction<DataSource, Part, Participant>>>(answer -> {
             Fault[] network = {LOST_REQUEST, LOST_REPLY, DUPLICATE, LATE_DELIVERY};
             return List.of(
-                    new Trial(
+                    new Hurdle(
                             variant("your participant with no faults", Coordinator::new, answer.protocol())
                                     .scenario((world, library) -> {
                                         sound(world, library);
                                         lends(world, library);
                                     }),
                             64),
-                    new Trial(
+                    new Hurdle(
                             variant("your participant with crashes", Coordinator::new, answer.protocol(), CRASH)
                                     .scenario(TwoPhaseRubrics::sound),
                             128),
-                    new Trial(
+                    new Hurdle(
                             variant("your participant on a bad network", Coordinator::new, answer.protocol(), network)
                                     .scenario(TwoPhaseRubrics::sound),
                             640));
@@ -208,7 +213,7 @@ final class TwoPhaseRubrics {
         Sql sql = Sql.on(catalog.database());
         catalog.node().background("timeout", () -> {
             for (String id : sql.column("SELECT id FROM votes WHERE state = 'yes'")) {
-                world.clock().sleep(Duration.ofMinutes(1));
+                world.clock().sleep(Duration.ofSeconds(2));
                 sql.update("UPDATE votes SET state = 'no' WHERE id = ? AND state = 'yes'", id);
             }
         });
@@ -216,7 +221,7 @@ final class TwoPhaseRubrics {
     }
 
     private static Scenario<?> suspect(String name, BiFunction<DataSource, Part, Participant> participant) {
-        return new Variant<>(name, List.of(GRANTED), wiring(Coordinator::new, participant))
+        return new Variant<>(name, List.of(GRANTED, REFUSED), wiring(Coordinator::new, participant))
                 .scenario(TwoPhaseInvariants::addTo);
     }
 

@@ -1,4 +1,4 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.exercise.Exercise;
 import dev.txprops.io.internal.PlainText;
@@ -7,9 +7,14 @@ import dev.txprops.sim.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** Grades a diagnosis: each suspect, known by its scenario's name, runs under the one fault that the learner gave it. */
-record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exercise.Faults> {
+/**
+ * Grades a diagnosis: each suspect, known by its scenario's name, runs under the one fault that the learner gave it.
+ *
+ * @param offered the faults that the exercise lists, all of which the correct protocol survives
+ */
+record FaultsRubric(int tries, Set<Fault> offered, List<Scenario<?>> suspects) implements Rubric<Exercise.Faults> {
     @Override
     public Grade grade(Exercise.Faults answer, Examiner examiner) {
         Map<String, Fault> faults = answer.faults();
@@ -18,6 +23,10 @@ record FaultsRubric(int tries, List<Scenario<?>> suspects) implements Rubric<Exe
             Fault fault = faults.get(suspect.name());
             if (fault == null) {
                 examiner.mark("MISSED", "\"" + suspect.name() + "\" has no fault in your map");
+            } else if (!offered.contains(fault)) {
+                examiner.mark(
+                        "MISSED",
+                        "\"%s\" has the fault \"%s\", which is not on the list".formatted(suspect.name(), fault));
             } else if (examiner.search(suspect.withFaults(fault), tries).failure() == null) {
                 examiner.mark(
                         "MISSED",

@@ -1,9 +1,9 @@
-package dev.txprops.exercise.internal;
+package dev.txprops.exercise.internal.rubric;
 
 import dev.txprops.exercise.Exercise;
 
 /** How one exercise is graded. */
 @FunctionalInterface
-interface Rubric<A extends Exercise> {
+public interface Rubric<A extends Exercise> {
     Grade grade(A answer, Examiner examiner);
 }
