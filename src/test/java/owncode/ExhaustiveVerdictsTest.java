@@ -65,7 +65,10 @@ class ExhaustiveVerdictsTest {
                     int cached = prices.entries().size();
                     return () -> cached;
                 });
-                Runnable relay = world.node("relay").serve(Runnable.class, () -> price::getAsInt);
+                Runnable relay = world.node("relay")
+                        .serve(
+                                Runnable.class,
+                                () -> () -> assertThat(price.getAsInt()).isNotNegative());
                 Keys redis = world.keys("redis");
                 world.actor("browser", relay::run);
                 world.actor("manager", () -> {
