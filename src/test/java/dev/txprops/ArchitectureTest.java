@@ -62,16 +62,18 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "{0} may use {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            model   |
-            fiber   |
-            server  |
-            runtime | model fiber
-            net     | model runtime
-            serial  | model runtime net
-            node    | model runtime net serial
-            jdk     | model runtime serial
-            kv      | model runtime net server
-            jdbc    | model runtime net server
+            model     |
+            fiber     |
+            server    |
+            support   |
+            recording | model support
+            runtime   | model support recording fiber
+            net       | model support recording runtime
+            serial    | model support recording runtime net
+            node      | model support recording runtime net serial
+            jdk       | model support runtime serial
+            kv        | model support recording runtime net server
+            jdbc      | model support recording runtime net server
             """)
     void aPartOfTheSimulatorUsesOnlyThoseBelowIt(String name, String below) {
         requireArrows("dev.txprops.sim.internal.", name, below);

@@ -5,7 +5,7 @@ import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Resource;
-import dev.txprops.sim.internal.runtime.Values;
+import dev.txprops.sim.internal.support.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.txprops.spring.internal;
 
-import dev.txprops.sim.internal.runtime.Values;
+import dev.txprops.sim.internal.support.Values;
 import dev.txprops.spring.internal.RoutedService.Instance;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.txprops.sim.internal.jdbc;
 
-import dev.txprops.sim.internal.runtime.Proxies;
+import dev.txprops.sim.internal.support.Proxies;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -14,7 +14,7 @@ import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Resource;
 import dev.txprops.sim.internal.runtime.Signal;
 import dev.txprops.sim.internal.runtime.Task;
-import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.support.VirtualClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;

@@ -1,6 +1,6 @@
 package dev.txprops.sim.internal.jdbc;
 
-import dev.txprops.sim.internal.runtime.Proxies;
+import dev.txprops.sim.internal.support.Proxies;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.ResultSet;

@@ -3,7 +3,7 @@ package dev.txprops.sim.internal.jdbc;
 import dev.txprops.sim.internal.jdbc.Execution.Parameter;
 import dev.txprops.sim.internal.jdbc.SqlStep.Work;
 import dev.txprops.sim.internal.runtime.Engine;
-import dev.txprops.sim.internal.runtime.Proxies;
+import dev.txprops.sim.internal.support.Proxies;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.BatchUpdateException;

@@ -1,6 +1,6 @@
 package dev.txprops.sim.internal.jdbc;
 
-import dev.txprops.sim.internal.runtime.Values;
+import dev.txprops.sim.internal.support.Values;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;

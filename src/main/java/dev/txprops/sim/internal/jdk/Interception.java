@@ -2,10 +2,10 @@ package dev.txprops.sim.internal.jdk;
 
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.runtime.Engine;
-import dev.txprops.sim.internal.runtime.Frames;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Task;
-import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.support.Frames;
+import dev.txprops.sim.internal.support.VirtualClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

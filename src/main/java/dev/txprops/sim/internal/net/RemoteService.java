@@ -7,7 +7,7 @@ import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Operation;
 import dev.txprops.sim.internal.runtime.Task;
 import dev.txprops.sim.internal.runtime.Timers;
-import dev.txprops.sim.internal.runtime.Values;
+import dev.txprops.sim.internal.support.Values;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Events;
 import dev.txprops.sim.internal.runtime.Host;
-import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.support.VirtualClock;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.fiber.Kept;
+import dev.txprops.sim.internal.support.Frames;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

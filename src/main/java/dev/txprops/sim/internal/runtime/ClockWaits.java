@@ -1,6 +1,7 @@
 package dev.txprops.sim.internal.runtime;
 
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.support.Stretch;
 import java.util.List;
 import java.util.function.LongPredicate;
 

@@ -11,6 +11,11 @@ import dev.txprops.sim.internal.model.Scheduler;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
 import dev.txprops.sim.internal.model.Trace;
+import dev.txprops.sim.internal.recording.EndlessLoop;
+import dev.txprops.sim.internal.recording.Entry;
+import dev.txprops.sim.internal.recording.Inspectable;
+import dev.txprops.sim.internal.recording.Recording;
+import dev.txprops.sim.internal.support.Frames;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -197,11 +202,12 @@ public final class Director {
     }
 
     private static Entry entry(Choice choice, Task task) {
-        return new Entry(choice, task.lane(), Objects.requireNonNull(task.offer()));
+        Operation offer = Objects.requireNonNull(task.offer());
+        return new Entry(choice, task.lane(), offer.kind, offer.target, offer.text, offer.origin);
     }
 
     private static Entry entry(Choice choice, Events.Event event) {
-        return new Entry(choice, event.lane(), new Operation(event.kind(), "", event::text));
+        return new Entry(choice, event.lane(), event.kind(), "", event::text, List.of());
     }
 
     private Events.Event event(Choice choice) {

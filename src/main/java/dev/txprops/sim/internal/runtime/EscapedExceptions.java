@@ -4,6 +4,7 @@ import dev.txprops.port.OutcomeUnknown;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Violation;
+import dev.txprops.sim.internal.support.Frames;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -5,6 +5,7 @@ import dev.txprops.sim.Block;
 import dev.txprops.sim.Check;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.model.Violation;
+import dev.txprops.sim.internal.support.Frames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

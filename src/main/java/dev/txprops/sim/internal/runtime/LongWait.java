@@ -1,5 +1,8 @@
 package dev.txprops.sim.internal.runtime;
 
+import dev.txprops.sim.internal.recording.EndlessLoop;
+import dev.txprops.sim.internal.support.Stretch;
+
 /**
  * Notices that all the actors only poll, for a timer that is far off or for a deadline on the clock. Polling every 100
  * ms for half an hour would take more steps than any run has, so time then jumps ahead.

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.runtime;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.internal.fiber.Fibers;
 import dev.txprops.sim.internal.fiber.Killed;
+import dev.txprops.sim.internal.support.Frames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

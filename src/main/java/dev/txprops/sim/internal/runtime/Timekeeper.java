@@ -5,6 +5,7 @@ import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Move;
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.support.Stretch;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.txprops.sim.internal.runtime;
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.Merging;
+import dev.txprops.sim.internal.support.Stretch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

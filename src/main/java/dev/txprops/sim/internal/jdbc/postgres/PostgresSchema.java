@@ -3,7 +3,7 @@ package dev.txprops.sim.internal.jdbc.postgres;
 import dev.txprops.sim.Inconclusive;
 import dev.txprops.sim.Migration;
 import dev.txprops.sim.internal.jdbc.Backend;
-import dev.txprops.sim.internal.runtime.Frames;
+import dev.txprops.sim.internal.support.Frames;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Modifier;

@@ -6,7 +6,7 @@ import dev.txprops.sim.internal.jdbc.Session;
 import dev.txprops.sim.internal.jdbc.SimResults;
 import dev.txprops.sim.internal.model.Digest;
 import dev.txprops.sim.internal.model.State;
-import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.support.VirtualClock;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneOffset;

@@ -20,7 +20,7 @@ import dev.txprops.sim.internal.runtime.Engine;
 import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Resource;
 import dev.txprops.sim.internal.runtime.Task;
-import dev.txprops.sim.internal.runtime.VirtualClock;
+import dev.txprops.sim.internal.support.VirtualClock;
 import java.net.Socket;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.recording;
 
 import dev.txprops.sim.internal.model.State;
 import java.util.ArrayList;

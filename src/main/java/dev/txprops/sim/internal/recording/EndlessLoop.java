@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.recording;
 
 import dev.txprops.sim.internal.model.Step;
 import java.util.ArrayList;
@@ -8,14 +8,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells a run that goes round in circles from one that is merely long. */
-final class EndlessLoop {
+public final class EndlessLoop {
     /** A reading of the clock, as a number or as a date. It differs in each turn of a loop that does nothing new. */
     private static final Pattern TIME = Pattern.compile("\\d{9,}|\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+");
 
     private EndlessLoop() {}
 
     /** The different steps among the last {@code window}; none unless the window before had just the same. */
-    static Set<String> turn(List<Entry> entries, int window) {
+    public static Set<String> turn(List<Entry> entries, int window) {
         int size = entries.size();
         Set<String> last = deeds(entries.subList(size - window, size));
         return last.equals(deeds(entries.subList(size - 2 * window, size - window))) ? last : Set.of();
@@ -39,7 +39,7 @@ final class EndlessLoop {
      * If the last quarter of the run did only what the quarter before had done, cuts {@code entries} down to the way
      * into the loop and one turn of it, and returns the length of that turn. Otherwise returns 0.
      */
-    static int keepOneTurn(List<Entry> entries) {
+    public static int keepOneTurn(List<Entry> entries) {
         int size = entries.size();
         Set<String> loop = turn(entries, size / 4);
         if (loop.isEmpty()) {

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.support;
 
 import java.time.Instant;
 import java.time.ZoneId;

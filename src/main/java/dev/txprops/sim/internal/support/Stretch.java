@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.support;
 
 import java.util.List;
 import java.util.Map;
@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far time can jump when no timer says how far: each is enough for deadlines of its own order of size. */
-enum Stretch {
+public enum Stretch {
     SECOND("1 second", 1_000L),
     MINUTE("1 minute", 60_000L),
     HOUR("1 hour", 3_600_000L),
@@ -15,14 +15,14 @@ enum Stretch {
     YEAR("1 year", 366 * 86_400_000L),
     CENTURY("1 century", 36_525 * 86_400_000L);
 
-    static final List<Stretch> ALL = List.of(values());
+    public static final List<Stretch> ALL = List.of(values());
 
     private static final Map<String, Stretch> BY_NAME =
             Stream.of(values()).collect(Collectors.toMap(stretch -> stretch.choiceName, stretch -> stretch));
 
-    final String words;
-    final String choiceName;
-    final long millis;
+    public final String words;
+    public final String choiceName;
+    public final long millis;
 
     Stretch(String words, long millis) {
         this.words = words;
@@ -31,7 +31,7 @@ enum Stretch {
         this.millis = millis + 1;
     }
 
-    static @Nullable Stretch named(String choiceName) {
+    public static @Nullable Stretch named(String choiceName) {
         return BY_NAME.get(choiceName);
     }
 }

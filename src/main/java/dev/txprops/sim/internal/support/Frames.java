@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.support;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class Frames {
     }
 
     /** Wallet.java:31, as far as the frame knows it. */
-    static String place(StackTraceElement frame) {
+    public static String place(StackTraceElement frame) {
         return frame.isNativeMethod()
                 ? "native"
                 : frame.getFileName() == null ? "its proxy" : frame.getFileName() + ":" + frame.getLineNumber();
@@ -75,7 +75,7 @@ public final class Frames {
     }
 
     /** The nearest method of another file that led to {@code frame}, unless it is just a lambda of the wiring. */
-    static String caller(StackTraceElement frame, List<StackTraceElement> origin) {
+    public static String caller(StackTraceElement frame, List<StackTraceElement> origin) {
         return IntStream.range(origin.indexOf(frame) + 1, origin.size())
                 .takeWhile(i -> !origin.subList(i, origin.size()).stream()
                         .allMatch(outer -> outer.getMethodName().startsWith("lambda$")))

@@ -1,8 +1,9 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.recording;
 
 import dev.txprops.sim.internal.model.Choice;
 import dev.txprops.sim.internal.model.State;
 import dev.txprops.sim.internal.model.Step;
+import dev.txprops.sim.internal.support.Frames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,33 +13,46 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A step while it is being taken. */
-final class Entry {
-    final Choice choice;
-    private final Operation operation;
+public final class Entry {
+    public final Choice choice;
+    private final Step.Kind kind;
+    private final String target;
+    private final Supplier<String> text;
+    private final List<StackTraceElement> stack;
     private final String lane;
     private Supplier<String> result = () -> "";
     private List<Supplier<String>> notes = List.of();
-    State state = State.UNKNOWN;
-    boolean inTransaction;
+    public State state = State.UNKNOWN;
+    public boolean inTransaction;
 
     /** The resources that it changed. */
-    long changes;
+    public long changes;
 
-    Entry(Choice choice, String lane, Operation operation) {
+    /** {@code stack} has the frames of the user's code that took the step, the innermost first. */
+    public Entry(
+            Choice choice,
+            String lane,
+            Step.Kind kind,
+            String target,
+            Supplier<String> text,
+            List<StackTraceElement> stack) {
         this.choice = choice;
         this.lane = lane;
-        this.operation = operation;
+        this.kind = kind;
+        this.target = target;
+        this.text = text;
+        this.stack = stack;
     }
 
-    Step.Kind kind() {
-        return operation.kind;
+    public Step.Kind kind() {
+        return kind;
     }
 
-    void result(Supplier<String> result) {
+    public void result(Supplier<String> result) {
         this.result = result;
     }
 
-    void note(Supplier<String> note) {
+    public void note(Supplier<String> note) {
         if (notes.isEmpty()) {
             notes = new ArrayList<>();
         }
@@ -53,11 +67,9 @@ final class Entry {
         Map<StackTraceElement, String> sorts = new HashMap<>();
         Set<StackTraceElement> helpers = new HashSet<>();
         for (Entry entry : entries) {
-            Operation operation = entry.operation;
-            if (!operation.origin.isEmpty()
-                    && (operation.kind == Step.Kind.SQL || operation.kind == Step.Kind.KEY_VALUE)) {
-                String sort = operation.text.get().replaceAll("'[^']*'|-?\\d+", "");
-                for (StackTraceElement frame : operation.origin) {
+            if (!entry.stack.isEmpty() && (entry.kind == Step.Kind.SQL || entry.kind == Step.Kind.KEY_VALUE)) {
+                String sort = entry.text.get().replaceAll("'[^']*'|-?\\d+", "");
+                for (StackTraceElement frame : entry.stack) {
                     if (!sorts.computeIfAbsent(frame, unused -> sort).equals(sort)) {
                         helpers.add(frame);
                     }
@@ -67,28 +79,28 @@ final class Entry {
         return helpers;
     }
 
-    Step toStep() {
+    public Step toStep() {
         return toStep(Set.of());
     }
 
     Step toStep(Set<StackTraceElement> helpers) {
-        StackTraceElement origin = operation.origin.isEmpty()
+        StackTraceElement origin = stack.isEmpty()
                 ? null
-                : operation.origin.stream()
+                : stack.stream()
                         .filter(frame -> !helpers.contains(frame))
                         .findFirst()
-                        .orElse(operation.origin.get(0));
+                        .orElse(stack.get(0));
         return new Step(
                 choice,
-                operation.kind,
+                kind,
                 lane,
-                operation.target,
-                operation.text.get(),
+                target,
+                text.get(),
                 result.get(),
                 notes.stream().map(Supplier::get).toList(),
                 origin == null ? "" : Frames.method(origin),
                 origin == null ? "" : Frames.place(origin),
-                origin == null ? "" : Frames.caller(origin, operation.origin),
+                origin == null ? "" : Frames.caller(origin, stack),
                 state,
                 inTransaction);
     }

@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.recording;
 
 import dev.txprops.sim.Fault;
 import dev.txprops.sim.internal.model.Choice;
@@ -22,30 +22,29 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The trace of a run, while it is being written. */
-final class Recording implements Trace {
-    final List<Entry> entries = new ArrayList<>();
-    final Map<String, Boolean> sometimes = new LinkedHashMap<>();
-    final Set<Fault> declaredFaults = EnumSet.noneOf(Fault.class);
-    final Set<String> remarks = new LinkedHashSet<>();
-    final Set<String> remarksIfHolds = new LinkedHashSet<>();
-    final Set<String> remarksIfBroken = new LinkedHashSet<>();
-    final List<Choice> schedule = new ArrayList<>();
-    final List<Option> options = new ArrayList<>();
-    final List<Supplier<String>> prelude = new ArrayList<>();
-    final Set<String> sensitiveStarts = new LinkedHashSet<>();
+public final class Recording implements Trace {
+    public final List<Entry> entries = new ArrayList<>();
+    public final Map<String, Boolean> sometimes = new LinkedHashMap<>();
+    public final Set<Fault> declaredFaults = EnumSet.noneOf(Fault.class);
+    public final Set<String> remarks = new LinkedHashSet<>();
+    public final Set<String> remarksIfHolds = new LinkedHashSet<>();
+    public final Set<String> remarksIfBroken = new LinkedHashSet<>();
+    public final List<Choice> schedule = new ArrayList<>();
+    public final List<Option> options = new ArrayList<>();
+    public final List<Supplier<String>> prelude = new ArrayList<>();
+    public final Set<String> sensitiveStarts = new LinkedHashSet<>();
 
     /** Of every actor that was held back, whether or not it got to start. */
-    final List<Choice> lateStarts = new ArrayList<>();
+    public final List<Choice> lateStarts = new ArrayList<>();
 
     /** What the broken invariant read. */
-    long evidence;
+    public long evidence;
 
-    boolean usedAServer;
-    List<String> invariants = List.of();
-    State start = State.UNKNOWN;
+    public boolean usedAServer;
+    public List<String> invariants = List.of();
+    public State start = State.UNKNOWN;
 
-    @Nullable
-    Violation violation;
+    public @Nullable Violation violation;
 
     @Override
     public List<Step> steps() {
@@ -93,7 +92,7 @@ final class Recording implements Trace {
         return usedAServer;
     }
 
-    Entry last() {
+    public Entry last() {
         return entries.get(entries.size() - 1);
     }
 

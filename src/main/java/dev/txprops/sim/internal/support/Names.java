@@ -1,4 +1,4 @@
-package dev.txprops.sim.internal.runtime;
+package dev.txprops.sim.internal.support;
 
 import dev.txprops.sim.Inconclusive;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ public final class Names {
     }
 
     /** For what is sent in place of {@code call}: web/1 becomes web.1. */
-    String message(String call) {
+    public String message(String call) {
         int slash = call.indexOf('/');
         String sender = call.substring(0, slash);
         return sender + separator(sender, ".", "") + call.substring(slash + 1).replace('/', '.');
