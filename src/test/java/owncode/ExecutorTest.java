@@ -14,6 +14,7 @@ import dev.txprops.sim.History;
 import dev.txprops.sim.Keys;
 import dev.txprops.sim.Node;
 import dev.txprops.sim.World;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -165,5 +166,42 @@ class ExecutorTest {
     void aPeriodicTaskRunsForAsLongAsItIsNeeded() {
         assertThat(holds(using(1, 40, draining(40)))).contains("A periodic task was stopped");
         assertThat(counterexample(using(1, 2, draining(1)).withStepLimit(100))).contains("counted", "endless");
+    }
+
+    @Test
+    void whatARoundCausesDoesNotMakeARunEndless() {
+        List<Body> rounds = List.of(
+                (world, pool, redis) -> world.clock().sleep(Duration.ofSeconds(3)),
+                (world, pool, redis) -> pool.execute(() -> redis.connect().get("n")),
+                (world, pool, redis) -> pool.schedule(() -> redis.connect().get("n"), 5, TimeUnit.SECONDS),
+                (world, pool, redis) -> {
+                    redis.connect().send(new Command.Put("lease", "mine"));
+                    redis.connect().send(new Command.Expire("lease", Duration.ofSeconds(10)));
+                });
+        for (Body round : rounds) {
+            assertThat(holds(using(
+                            2,
+                            0,
+                            (world, pool, redis) -> pool.scheduleAtFixedRate(
+                                    () -> Checks.swallow(() -> round.run(world, pool, redis)),
+                                    0,
+                                    1,
+                                    TimeUnit.SECONDS))))
+                    .contains("A periodic task was stopped");
+        }
+    }
+
+    private static Body fastAndSlow(TimeUnit slow, String count) {
+        return (world, pool, redis) -> {
+            pool.scheduleWithFixedDelay(() -> redis.connect().get("n"), 0, 1, TimeUnit.SECONDS);
+            pool.scheduleWithFixedDelay(() -> redis.connect().send(new Command.Put("n", count)), 1, 1, slow);
+        };
+    }
+
+    @Test
+    void aSlowPeriodicTaskGetsItsTurnBesideAFastOneOrIsNamed() {
+        holds(using(2, 1, fastAndSlow(TimeUnit.HOURS, "1")));
+        assertThat(holds(using(2, 0, fastAndSlow(TimeUnit.HOURS, "0")))).contains("A slow periodic task got no round");
+        assertThat(holds(using(2, 0, fastAndSlow(TimeUnit.MINUTES, "0")))).contains("A periodic task was stopped");
     }
 }

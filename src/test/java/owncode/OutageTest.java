@@ -39,7 +39,7 @@ class OutageTest {
     @EnumSource(names = {"OUTAGE", "PARTITION"})
     void oneFaultOutlastsABoundedRetryAndEndsBeforeTheVerdict(Fault fault) {
         assertThat(counterexample(paying(10, fault).withMaxFaults(1)))
-                .contains("1 fault")
+                .contains("1 fault", "more times, while")
                 .containsPattern("bank: restarts|the network heals");
         holds(paying(Integer.MAX_VALUE, fault));
     }
@@ -48,6 +48,19 @@ class OutageTest {
     void aPassSaysThatALongerRetryWasNotOutlasted() {
         assertThat(Checks.check(paying(5_000, Fault.OUTAGE), 200).notes())
                 .anyMatch(note -> note.startsWith("No outage or partition went past step 1000."));
+    }
+
+    @Test
+    void noOutageLastsUntilABackoffOverflows() {
+        holds(scenario(world -> {
+            Bank bank = world.node("bank").withFaults(Fault.OUTAGE).serve(Bank.class, () -> () -> {});
+            world.actor("buyer", () -> {
+                for (Duration wait = Duration.ofSeconds(1); Checks.swallow(bank::pay); wait = wait.multipliedBy(2)) {
+                    world.clock().sleep(wait);
+                }
+            });
+            world.always("fine", () -> true);
+        }));
     }
 
     @Test

@@ -31,7 +31,7 @@ class ArchitectureTest {
             io        |
             protocol  | port
             sim       | port io
-            search    | sim
+            search    | port sim
             check     | io sim search
             report    | io sim search check
             jqwik     | io sim search check report

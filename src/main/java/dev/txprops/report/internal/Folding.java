@@ -82,7 +82,10 @@ final class Folding {
                 int from = passages.get(at).from();
                 String what =
                         Passage.steps(from, first.from() - 1) + (from == first.from() - 1 ? " repeats " : " repeat ");
-                String text = what + PlainText.count(again, "more time") + (counts ? ", with other numbers" : "");
+                String text = what
+                        + PlainText.count(again, "more time")
+                        + (counts ? ", with other numbers" : "")
+                        + narrator.timeIn(first.from(), passages.get(end - 1).to());
                 folded.add(new Passage(
                         first.from(), passages.get(end - 1).to(), first.step(), Form.REPEAT, text, List.of()));
             }

@@ -21,7 +21,7 @@ final class Narrator {
     static final String AT_REST = "the end: nobody has anything left to do";
 
     private static final int LONGEST_TEXT = 500;
-    private static final Pattern JUMP = Pattern.compile("(\\d{5,18}) ms pass");
+    private static final Pattern JUMP = Pattern.compile("(\\d{1,18}) ms pass");
 
     private final List<Step> steps;
     private final Cast cast;
@@ -236,6 +236,21 @@ final class Narrator {
                 : String.join(", ", names.subList(0, last)) + " and " + names.get(last) + " " + verb;
     }
 
+    /** How much time these steps take, after a comma; empty if they take none, or some of it has no exact length. */
+    String timeIn(int from, int to) {
+        long millis = 0;
+        for (int number = from; number <= to; number++) {
+            if (step(number).kind() == Step.Kind.TIME) {
+                Matcher jump = JUMP.matcher(step(number).text());
+                if (!jump.lookingAt()) {
+                    return "";
+                }
+                millis += Long.parseLong(jump.group(1));
+            }
+        }
+        return millis == 0 ? "" : ", while " + inLargerUnits(millis + " ms pass");
+    }
+
     /** Makes "1 minute passes" of "60000 ms pass". A file keeps the latter, so that older ones replay unchanged. */
     private static String inLargerUnits(String text) {
         Matcher jump = JUMP.matcher(text);
@@ -243,6 +258,9 @@ final class Narrator {
             return text;
         }
         long millis = Long.parseLong(jump.group(1));
+        if (millis < 10_000) {
+            return text.replaceFirst("^1 ms pass", "1 ms passes");
+        }
         ChronoUnit unit = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
                 .filter(each -> millis
                         >= each.getDuration().toMillis()

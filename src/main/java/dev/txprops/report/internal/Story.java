@@ -44,7 +44,7 @@ public final class Story {
         }
         List<Passage> passages = folding.apply(narrator);
         parts.add(String.join("\n", Lanes.draw(passages, crux, narrator)));
-        parts.add(where(crux) + PlainText.paragraph("", size(finding)) + legend(passages, narrator));
+        parts.add(where(crux, narrator) + PlainText.paragraph("", size(finding)) + legend(passages, narrator));
         finding.trace().remarks().forEach(remark -> parts.add(PlainText.paragraph("Note: ", remark)));
         if (finding.recurs() && !finding.lesson().isEmpty()) {
             parts.add(PlainText.paragraph("Lesson: ", finding.lesson()) + "\n"
@@ -87,7 +87,7 @@ public final class Story {
                 .toList();
     }
 
-    private static String where(Crux crux) {
+    private static String where(Crux crux, Narrator narrator) {
         if (crux.marks().isEmpty()) {
             return "";
         }
@@ -98,7 +98,7 @@ public final class Story {
                 .append('\n');
         for (Crux.Mark mark : crux.marks()) {
             String code = mark.method().isEmpty()
-                    ? ", the fault"
+                    ? narrator.step(mark.from()).choice().isFault() ? ", the fault" : ", which no actor takes"
                     : (mark.after() ? ", after " : ", in ") + mark.method() + " (" + mark.line() + ")";
             String caller = mark.caller().isEmpty() ? "" : ", from " + mark.caller();
             text.append(String.join("\n", PlainText.wrap("  ", 4, mark.steps() + code + caller)))

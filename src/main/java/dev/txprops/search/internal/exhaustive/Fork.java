@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ final class Fork {
     /** How often time has passed since the faults that now last began. */
     final int waits;
 
+    /** A strand for each failure since then, or since time last passed. A retry with no backoff shows only here. */
+    final List<String> failures;
+
     final Map<Choice, Footprint> asleep = new HashMap<>();
     /** The choices that are still to be explored, the next one last. */
     final List<Choice> open = new ArrayList<>();
@@ -34,6 +38,7 @@ final class Fork {
         this.via = Choice.FINISH;
         this.enabled = enabled;
         this.steps = this.faults = this.waits = 0;
+        this.failures = List.of();
     }
 
     Fork(Fork parent, Choice via, Footprint footprint, List<Choice> enabled) {
@@ -42,9 +47,15 @@ final class Fork {
         this.enabled = enabled;
         this.steps = parent.steps + (via.move().isStep() ? 1 : 0);
         this.faults = parent.faults + (via.isFault() ? 1 : 0);
-        this.waits = enabled.stream().noneMatch(choice -> choice.move().endsFault())
-                ? 0
-                : parent.waits + (isAWait(via) ? 1 : 0);
+        boolean faultLasts = enabled.stream().anyMatch(choice -> choice.move().endsFault());
+        this.waits = faultLasts ? parent.waits + (isAWait(via) ? 1 : 0) : 0;
+        this.failures = !faultLasts || isAWait(via)
+                ? List.of()
+                : footprint.failed()
+                        ? Stream.concat(parent.failures.stream(), Stream.of(via.strand()))
+                                .sorted()
+                                .toList()
+                        : parent.failures;
         parent.asleep.forEach((choice, its) -> {
             if (!footprint.conflictsWith(its)) {
                 asleep.put(choice, its);

@@ -115,7 +115,10 @@ final class Frontier {
     }
 
     private boolean waitsTooLong(Fork fork, Choice choice) {
-        return fork.waits >= maxWaits && Fork.isAWait(choice);
+        if (choice.move().isTheWorlds()) {
+            return fork.waits >= maxWaits && Fork.isAWait(choice);
+        }
+        return !fork.failures.isEmpty() && Collections.frequency(fork.failures, choice.strand()) > maxWaits;
     }
 
     /** A state that was seen only further into a run had fewer steps left, so it counts as new. */
@@ -129,7 +132,7 @@ final class Frontier {
     }
 
     private long key(Fork fork, Visit visit) {
-        return Digest.mix(visit.fingerprint, Digest.mix(fork.faults, fork.waits));
+        return Digest.mix(visit.fingerprint, Digest.mix(Digest.mix(fork.faults, fork.waits), fork.failures.hashCode()));
     }
 
     /** Takes in what a run found after it left the known paths. Another of its round may have got there first. */

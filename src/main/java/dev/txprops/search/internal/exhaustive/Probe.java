@@ -32,18 +32,18 @@ final class Probe extends Watcher implements Merging {
 
     private final Frontier frontier;
     private final Lessons lessons;
-    private final Survey survey;
+    private final Preview preview;
     private final List<Fork> path = new ArrayList<>();
     private LongSupplier fingerprint = () -> 0;
     private Footprint touched = Footprint.GLOBAL;
     private @Nullable Fork current;
     private int picks;
 
-    Probe(Frontier frontier, Lessons lessons, Survey survey, @Nullable Fork from) {
-        super(new PlainVariables(survey.objects()), frontier.reduced && !lessons.isBlind());
+    Probe(Frontier frontier, Lessons lessons, Preview preview, @Nullable Fork from) {
+        super(new PlainVariables(preview.objects()), frontier.reduced && !lessons.isBlind());
         this.frontier = frontier;
         this.lessons = lessons;
-        this.survey = survey;
+        this.preview = preview;
         this.from = from;
         for (Fork fork = from; fork != null; fork = fork.parent) {
             path.add(fork);
@@ -101,7 +101,7 @@ final class Probe extends Watcher implements Merging {
     public void took(Footprint footprint) {
         // Anybody may read a plain variable, so a step that changes one conflicts with every other.
         boolean global = !frontier.reduced || (lessons.variablesMatter() && mayHaveChanged());
-        touched = global ? Footprint.GLOBAL : footprint;
+        touched = global ? footprint.everywhere() : footprint;
     }
 
     @Override
@@ -113,7 +113,7 @@ final class Probe extends Watcher implements Merging {
 
     @Override
     public boolean startsLate(String actor) {
-        return lessons.variablesMatter() || !survey.harmlessStarts().contains(actor);
+        return lessons.variablesMatter() || !preview.harmlessStarts().contains(actor);
     }
 
     @Override

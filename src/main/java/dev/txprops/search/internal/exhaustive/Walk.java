@@ -22,7 +22,8 @@ final class Walk {
     /**
      * What a search is after.
      *
-     * @param maxWaits how often time may pass during an outage or a partition
+     * @param maxWaits how often time may pass during an outage or a partition, and how often an actor may retry in
+     *     between
      * @param firstWillDo whether to stop at the first wanted failure, or to go on below it
      */
     record Goal(Predicate<Failure> wanted, int maxWaits, boolean firstWillDo) {}
@@ -35,7 +36,7 @@ final class Walk {
         RuntimeException mistake;
 
         Run(@Nullable Fork from) {
-            probe = new Probe(frontier, lessons, survey, from);
+            probe = new Probe(frontier, lessons, preview, from);
         }
 
         @Override
@@ -53,7 +54,7 @@ final class Walk {
     private final Rules rules;
     private final Workload workload;
     private final Goal goal;
-    private final Survey survey;
+    private final Preview preview;
     private final Lessons lessons;
     private Frontier frontier;
     private @Nullable Failure best;
@@ -67,7 +68,7 @@ final class Walk {
                 .withStepLimit(Math.max(rules.stepLimit(), 4 * bounds.maxSteps() + 8));
         this.workload = workload;
         this.goal = goal;
-        this.survey = Survey.of(simulator, this.rules, workload);
+        this.preview = Preview.of(simulator, this.rules, workload);
         this.lessons = new Lessons(bounds.reduced() && rules.stateless());
         this.frontier = new Frontier(bounds.maxSteps(), goal, bounds.reduced(), lessons);
     }

@@ -88,7 +88,7 @@ public final class Network {
         Task delivery = new Task(name, envelope.destination().name(), envelope.destination(), handler);
         Host destination = envelope.destination();
         engine.post(
-                delivery,
+                delivery.routine(engine.runsRoutine()),
                 new Operation(Step.Kind.DELIVERY, envelope.sender(), text)
                         .onlyWhen(() -> !destination.isDown(), () -> destination.name() + " to restart"));
         return delivery;

@@ -76,6 +76,7 @@ final class SimExecutor implements ScheduledExecutorService {
                 this,
                 submitter == null ? engine.names().task(name + " task " + ++wired) : submitter.nextMessage(),
                 Objects.requireNonNull(work));
+        job.routine = submitter != null && submitter.isRoutine();
         options.accept(job);
         jobs.add(job);
         enqueueAfter(job, Duration.ofNanos(unit.toNanos(delay)));
@@ -136,7 +137,7 @@ final class SimExecutor implements ScheduledExecutorService {
             job.thread = thread;
             Task task = new Task(
                     job.rounds++ == 0 ? job.name : job.name + "#" + job.rounds, thread, host, () -> work(job, slot));
-            engine.launch(job.isPeriodic() ? task.periodic() : task);
+            engine.launch(task.routine(job.isPeriodic() || job.routine));
         }
     }
 

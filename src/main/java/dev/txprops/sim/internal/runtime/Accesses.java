@@ -10,6 +10,7 @@ final class Accesses {
     long changes;
     long keysRead;
     long keysWritten;
+    boolean failed;
     final Fingerprint fingerprint;
 
     /** The background pass for which the code that runs now works, if any. */
@@ -32,6 +33,7 @@ final class Accesses {
 
     void beginStep() {
         reads = writes = changes = keysRead = keysWritten = 0;
+        failed = false;
     }
 
     void writeEverything() {
@@ -39,6 +41,6 @@ final class Accesses {
     }
 
     Footprint footprint() {
-        return new Footprint(reads, writes, keysRead, keysWritten);
+        return new Footprint(reads, writes, keysRead, keysWritten, failed);
     }
 }

@@ -118,7 +118,7 @@ final class Agenda {
                 choices.add(0, Choice.TIMER);
             }
         } else if (!urgent) {
-            if (engine.timers().any()) {
+            if (engine.timers().any() && (ends.isEmpty() || !engine.timers().nextIsNever())) {
                 choices.add(Choice.TIMER);
             }
             time.offerWaits(choices);

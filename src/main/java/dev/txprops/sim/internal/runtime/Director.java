@@ -245,7 +245,9 @@ public final class Director {
         }
         if (engine.timers().any()) {
             engine.remark(
-                    "A periodic task was stopped a few rounds after all other work had ended, so its later rounds were not checked.");
+                    time.anyMissedItsTurn()
+                            ? "A slow periodic task got no round after the other work had ended, as faster ones used up the run. Check it with a shorter period."
+                            : "A periodic task was stopped a few rounds after all other work had ended, so its later rounds were not checked.");
         }
         List<String> waits = engine.tasks.waits();
         waits.replaceAll(wait -> "deadlock: " + wait);

@@ -254,6 +254,12 @@ public final class Engine {
         }
     }
 
+    /** Whether the code that runs now is {@link Task#isRoutine}. */
+    public boolean runsRoutine() {
+        Task task = running();
+        return task != null && task.isRoutine();
+    }
+
     /** Lets a task run on to its next step, as part of the current one. */
     public void wake(Task task) {
         tasks.wake(task);

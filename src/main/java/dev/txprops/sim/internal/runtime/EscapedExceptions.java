@@ -26,6 +26,7 @@ public final class EscapedExceptions {
     /** Marks an exception as a fault's, so that it is no surprise when it escapes. */
     public <T extends Throwable> T inject(Task victim, T exception) {
         victim.metFault(true);
+        engine.accesses.failed = true;
         if (engine.fingerprint().isOn()) {
             victim.learned = Digest.mix(victim.learned, Fingerprint.ofFault(exception));
         }

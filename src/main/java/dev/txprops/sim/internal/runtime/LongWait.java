@@ -77,7 +77,8 @@ final class LongWait {
     /** One that could have moved, and has not, might end the wait. Passing it over would be a pause. */
     private boolean anyIsStarved(int steps) {
         return engine.tasks.all.stream()
-                .anyMatch(task -> task.isHeldBack() || (task.canMove() && task.strand().lastStep <= steps - window));
+                .anyMatch(task -> (task.isHeldBack() || task.canMove())
+                        && Math.max(task.strand().born, task.strand().lastStep) <= steps - window);
     }
 
     void skipped() {

@@ -60,8 +60,11 @@ public final class Task {
     /** Whether it may start at any time, as an actor may. */
     boolean launched;
 
-    /** Whether it is a round of a periodic task, which need never be the last. */
-    boolean periodic;
+    /** Whether it is a round of a periodic task, or work that one has caused. Such work need never come to an end. */
+    private boolean routine;
+
+    /** The step in which it began to exist. */
+    final int born;
 
     private final String name;
     private final String lane;
@@ -82,6 +85,7 @@ public final class Task {
         this.host = host;
         this.body = body;
         this.step = new Choice(name, Move.STEP);
+        this.born = host.engine.trace.entries.size();
     }
 
     public String name() {
@@ -176,10 +180,15 @@ public final class Task {
                 .map(obstacle -> lane + onBehalf + " waits for " + obstacle.get());
     }
 
-    /** Marks it as a round of a periodic task. */
-    public Task periodic() {
-        periodic = true;
+    /** Marks it as a round of a periodic task, or as work that one has caused. */
+    public Task routine(boolean is) {
+        routine = is;
         return this;
+    }
+
+    /** A pass counts too, as it only ever answers other work. */
+    public boolean isRoutine() {
+        return strand.routine || isPass();
     }
 
     boolean isInFlight() {

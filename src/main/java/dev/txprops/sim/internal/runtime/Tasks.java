@@ -65,11 +65,20 @@ final class Tasks {
         }
     }
 
-    /** Who waits for what, a line each. */
+    /** Who waits for what, a line each. Routine work that only waits for its timer is not stuck. */
     List<String> waits() {
         List<String> waits = new ArrayList<>();
-        all.forEach(task -> task.describeWait().ifPresent(waits::add));
+        for (Task task : all) {
+            if (!task.isRoutine() || !sleeps(task.strand())) {
+                task.describeWait().ifPresent(waits::add);
+            }
+        }
         return waits;
+    }
+
+    private boolean sleeps(Task strand) {
+        return all.stream()
+                .anyMatch(task -> task.strand() == strand && engine.timers().named(task.name()) != null);
     }
 
     /** Takes the next task that must run before the current step ends. */

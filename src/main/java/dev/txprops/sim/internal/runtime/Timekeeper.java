@@ -15,8 +15,11 @@ final class Timekeeper implements Events {
     /** In one run. Nothing else would stop them from following each other. */
     private static final int MOST_WAITS = 2;
 
-    /** Once only periodic tasks are left and nothing waits for them, they get this many rounds between them, again and again until the run could end. */
+    /** Once only periodic tasks are left, they get this many rounds between them, again and again until the run could end. */
     private static final int LAST_ROUNDS = 12;
+
+    /** Or up to this many, if a slow one has not had its turn by then. */
+    private static final int ROUNDS_FOR_THE_SLOWEST = 8 * LAST_ROUNDS;
 
     private final Engine engine;
     private final Timers timers;
@@ -24,6 +27,7 @@ final class Timekeeper implements Events {
     private int waits;
     private int lastRounds;
     private int lastStep;
+    private long endOfOtherWork;
 
     /** The next jump for passes that watch the clock when nothing else is left. */
     private int idleJumps;
@@ -32,12 +36,16 @@ final class Timekeeper implements Events {
         this.engine = engine;
         this.timers = engine.timers();
         this.longWait = new LongWait(engine);
-        engine.fingerprint().include(() -> Digest.mix(Digest.mix(waits, lastRounds), idleJumps));
+        engine.fingerprint()
+                .include(() -> Digest.mix(Digest.mix(Digest.mix(waits, lastRounds), idleJumps), anyMissedItsTurn()));
     }
 
     /** Hears of a task's step. */
     void stepped(Task task) {
-        lastRounds = task.strand().periodic ? lastRounds : 0;
+        if (!task.isRoutine()) {
+            lastRounds = 0;
+            endOfOtherWork = timers.now();
+        }
     }
 
     /** Hears that a step changed a store. Unfinished work may now wait for the clock again, any number of times. */
@@ -79,15 +87,30 @@ final class Timekeeper implements Events {
 
     private boolean timersMatter() {
         for (Timers.Timer timer : timers.pending) {
-            if (!timer.periodic()) {
+            if (!timer.routine()) {
                 return true;
             }
         }
         return timers.any()
                 && (lastRounds == 0
                         || lastRounds % LAST_ROUNDS != 0
+                        || (lastRounds < ROUNDS_FOR_THE_SLOWEST && anyMissedItsTurn())
                         || !engine.tasks.waits().isEmpty()
                         || !engine.invariants().couldEndNow());
+    }
+
+    /** Whether a periodic task has had no round since the other work ended. */
+    boolean anyMissedItsTurn() {
+        return timers.pending.stream().anyMatch(timer -> timer.periodic() && timer.since() <= endOfOtherWork);
+    }
+
+    private void countARound() {
+        long next = timers.pending.get(0).deadline();
+        if (!timers.pending.stream().allMatch(Timers.Timer::routine)) {
+            lastRounds = 0;
+        } else if (timers.pending.stream().anyMatch(timer -> timer.periodic() && timer.deadline() == next)) {
+            lastRounds++;
+        }
     }
 
     /** Offers the stretches that end before the next timer, to a fault that lasts while no actor can move. */
@@ -129,10 +152,7 @@ final class Timekeeper implements Events {
                 return jumpTo(awaited, () -> {});
             }
             return timers.any() && (!timers.isWatchedByAPass() || idleJumps == Stretch.ALL.size() || timersMatter())
-                    ? jumpTo(
-                            timers.pending.get(0).deadline(),
-                            () -> lastRounds =
-                                    timers.pending.stream().allMatch(Timers.Timer::periodic) ? lastRounds + 1 : 0)
+                    ? jumpTo(timers.pending.get(0).deadline(), this::countARound)
                     : jumpBy(Stretch.ALL.get(idleJumps), this::jumpedForPasses);
         }
         if (choice.move() != Move.PAUSE && choice.move() != Move.WAIT) {

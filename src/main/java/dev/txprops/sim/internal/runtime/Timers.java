@@ -21,10 +21,18 @@ public final class Timers {
      *
      * @param event completes "300 ms pass: ..."
      * @param since when it was set
-     * @param periodic whether a run may end with it pending
+     * @param periodic whether it begins a round of a periodic task
+     * @param routine whether a run may end with it pending
      */
     public record Timer(
-            String name, Host owner, long since, long deadline, boolean periodic, String event, Runnable action) {}
+            String name,
+            Host owner,
+            long since,
+            long deadline,
+            boolean periodic,
+            boolean routine,
+            String event,
+            Runnable action) {}
 
     /** By name on a tie: the order in which two independent steps set their timers must not show. */
     private static final Comparator<Timer> ORDER =
@@ -104,13 +112,19 @@ public final class Timers {
                 : (delay.compareTo(LONGEST) > 0 ? LONGEST : delay)
                         .plusNanos(999_999)
                         .toMillis();
-        Timer timer = new Timer(name, owner, now, now + millis, periodic, event, action);
+        Timer timer =
+                new Timer(name, owner, now, now + millis, periodic, periodic || engine.runsRoutine(), event, action);
         pending.add(-Collections.binarySearch(pending, timer, ORDER) - 1, timer);
         return timer;
     }
 
     public boolean any() {
         return !pending.isEmpty();
+    }
+
+    /** Whether the next one is as far off as any can be. No outage lasts that long. */
+    boolean nextIsNever() {
+        return pending.get(0).deadline - pending.get(0).since == LONGEST.toMillis();
     }
 
     public void cancel(@Nullable Timer timer) {

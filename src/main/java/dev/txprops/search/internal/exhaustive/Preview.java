@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param harmlessStarts the actors that use no part of the world before their first step, and so may as well start at once
  * @param objects the user's objects in that run: one that a later run meets too outlives runs
  */
-record Survey(Set<String> harmlessStarts, Set<Object> objects) {
-    static Survey of(Simulator simulator, Rules rules, Workload workload) {
+record Preview(Set<String> harmlessStarts, Set<Object> objects) {
+    static Preview of(Simulator simulator, Rules rules, Workload workload) {
         Set<String> actors = new HashSet<>();
         Watcher noStep = new Watcher(new PlainVariables(Set.of()), true) {
             @Override
@@ -31,6 +31,6 @@ record Survey(Set<String> harmlessStarts, Set<Object> objects) {
             }
         };
         actors.removeAll(simulator.run(workload.wiring(), rules, noStep).sensitiveStarts());
-        return new Survey(actors, noStep.variables.met);
+        return new Preview(actors, noStep.variables.met);
     }
 }
