@@ -77,7 +77,7 @@ class GradeCommandTest {
                         "hangs", "out of time, false, 0 of 10",
                         "hoards", "out of memory, false, 0 of 10",
                         "mistypes", "does not compile, false, 0 of 10",
-                        "throws", "crashed, false, 0 of 10",
+                        "throws", "could not be judged, false, 0 of 10",
                         "works", "solved, true, 10 of 10",
                         "works-in-part", "not solved, false, 5 of 10"));
     }
@@ -91,16 +91,15 @@ class GradeCommandTest {
                 .noneMatch(child -> child.info().commandLine().orElse("").contains("AnswerProcess"));
     }
 
-    /** javac tries both overloads at each level, so its work doubles 40 times. */
+    /** The type of each call is twice the size of the last, so javac's work doubles 40 times. */
     @Test
     @Tag("full")
     void anAnswerThatStallsTheCompilerCostsOnlyItsOwnScore() throws IOException {
         hand("ann/Exercise01.java", """
-                class Exercise01 {
-                    int f(java.util.function.IntSupplier inner) { return 0; }
-                    int f(java.util.function.Supplier<String> inner) { return 0; }
-                    int all = %s0%s;
-                }""".formatted("f(() -> ".repeat(40), ")".repeat(40)));
+                class Exercise01<T> {
+                    Exercise01<java.util.Map<T, T>> twice() { return null; }
+                    Exercise01<?> all = java.util.List.of(this%s, this).get(0);
+                }""".formatted(".twice()".repeat(40)));
         hand("bob/Exercise01.java", "class Exercise01 {");
 
         assertThat(firstResults(grade("--json", "--seconds", "15", "--workers", "1")))

@@ -14,9 +14,9 @@ import dev.txprops.jqwik.Scenario;
 import dev.txprops.port.KeyValueStore;
 import dev.txprops.protocol.watch.Borrower;
 import dev.txprops.protocol.watch.LockingBorrower;
+import dev.txprops.sim.History;
 import dev.txprops.sim.World;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -124,9 +124,9 @@ public final class WatchScenarios {
     }
 
     private static BiFunction<KeyValueStore, Integer, Borrower> witnessed(World world) {
-        AtomicBoolean conflict = new AtomicBoolean();
-        world.sometimes("an EXEC meets a conflict", conflict::get);
+        History<String> conflicts = world.history("conflicts");
+        world.sometimes("an EXEC meets a conflict", () -> !conflicts.entries().isEmpty());
         return (store, limit) ->
-                new Borrower(() -> new ConflictWitness(store.connect(), () -> conflict.set(true)), limit);
+                new Borrower(() -> new ConflictWitness(store.connect(), () -> conflicts.add("EXEC is refused")), limit);
     }
 }

@@ -57,7 +57,7 @@ public final class Gallery {
      */
     public static Set<Server> missingServers(List<Checked> results) {
         return Stream.of(Server.values())
-                .filter(server -> System.getProperty("txprops." + server) == null)
+                .filter(server -> System.getProperty("txprops." + server, "").isBlank())
                 .filter(server -> results.stream()
                         .filter(checked -> checked.scenario().needs() == server)
                         .map(checked -> checked.verdict() == Verdict.INCONCLUSIVE && checked.runs() == 0)

@@ -121,8 +121,12 @@ class CourseTest {
     @Test
     void anExceptionInPartTwoLeavesPartOneItsPoints() throws IOException {
         Grade grade = Sources.grade(
-                14, Sources.solution(14).replace("return new Card()", "Integer.parseInt(\"x\"); return new Card()"));
-        assertThat(grade.text()).contains("NumberFormatException");
+                14,
+                Sources.solution(14)
+                        .replace(
+                                "return new Card()",
+                                "if (sql != null) throw new dev.txprops.sim.Inconclusive(\"no card\"); return new Card()"));
+        assertThat(grade.text()).contains("no card", "Part one is solved");
         assertThat(grade.score()).isEqualTo(5);
     }
 

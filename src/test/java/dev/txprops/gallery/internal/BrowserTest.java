@@ -193,7 +193,7 @@ class BrowserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1280, 1100, 960, 640, 390})
+    @ValueSource(ints = {1280, 1200, 960, 640, 390})
     void theIndexFitsTheWindowAndSplitsNoWord(int width) {
         resize(width, 800);
         open("index.html", "");

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,7 +46,20 @@ class StoryTest {
     }
 
     @Test
-    void soDoesTheManual() throws IOException {
+    void theReadmeShowsAPropertyThatRuns() throws IOException {
+        String source = Files.readString(Path.of("src/test/java/owncode/RushProperties.java"));
+        assertThat(Files.readString(Path.of("README.md"))).contains(source.substring(source.indexOf("import")));
+    }
+
+    @Test
+    @Tag("full")
+    void theReadmeShowsARealStoryFromPostgres() throws IOException {
+        assertThat(steady(Files.readString(Path.of("README.md"))))
+                .contains(steady(Story.of(Findings.replayed(Path.of("reports/postgres-lock-order.json")))));
+    }
+
+    @Test
+    void theManualShowsARealStory() throws IOException {
         assertThat(steady(Files.readString(Path.of("docs/counterexamples.md"))))
                 .contains(steady(Story.of(Findings.released("two-phase/timeout-abort"))));
     }

@@ -37,7 +37,7 @@ final class Pool extends SQLiteDataSource {
     public Connection getConnection() throws SQLException {
         Connection connection = idle.poll();
         if (connection == null) {
-            throw new SQLiteException("the pool is empty", SQLiteErrorCode.SQLITE_BUSY);
+            throw new SQLiteException("[SQLITE_BUSY] the pool is empty", SQLiteErrorCode.SQLITE_BUSY);
         }
         AtomicBoolean returned = new AtomicBoolean();
         InvocationHandler lent = (proxy, method, arguments) -> {

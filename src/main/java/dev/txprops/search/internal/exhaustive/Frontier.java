@@ -118,7 +118,7 @@ final class Frontier {
         if (choice.move().isTheWorlds()) {
             return fork.waits >= maxWaits && Fork.isAWait(choice);
         }
-        return !fork.failures.isEmpty() && Collections.frequency(fork.failures, choice.strand()) > maxWaits;
+        return !fork.failures.isEmpty() && Collections.frequency(fork.failures, choice.strand()) >= maxWaits;
     }
 
     /** A state that was seen only further into a run had fewer steps left, so it counts as new. */

@@ -22,7 +22,7 @@ final class Walk {
     /**
      * What a search is after.
      *
-     * @param maxWaits how often time may pass during an outage or a partition, and how often an actor may retry in
+     * @param maxWaits how often time may pass during an outage or a partition, and how often an actor may fail in
      *     between
      * @param firstWillDo whether to stop at the first wanted failure, or to go on below it
      */

@@ -94,7 +94,9 @@ public final class SimDatabase extends PlainDataSource implements Database {
     /** Whether the running code would get an answer. The wiring and invariants always do. */
     boolean isReachable() {
         Task task = engine.task();
-        boolean reachable = task == null || reach(Move.STEP, task) == Reach.BOTH_WAYS;
+        // With no faults nothing is read, so an actor that only connects may as well start at once.
+        boolean reachable =
+                task == null || engine.rules().maxFaults() == 0 || reach(Move.STEP, task) == Reach.BOTH_WAYS;
         engine.fingerprint().learn(reachable ? 1 : 0);
         return reachable;
     }

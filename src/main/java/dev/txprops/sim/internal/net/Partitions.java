@@ -10,13 +10,14 @@ import dev.txprops.sim.internal.runtime.Host;
 import dev.txprops.sim.internal.runtime.Resource;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The links that are cut, and the steps that heal them. */
 final class Partitions implements Events {
-    /** Nothing gets from {@code from} to {@code to}, which is null for everyone else. */
-    private record Cut(Host from, @Nullable Host to, boolean bothWays) {
+    /** Nothing gets from {@code from} to {@code to}, which is null for everyone else. Every step that it stops has {@code end} at one end. */
+    private record Cut(Host from, @Nullable Host to, boolean bothWays, Host end) {
         boolean blocks(Host source, Host destination) {
             return covers(source, destination) || (bothWays && covers(destination, source));
         }
@@ -34,6 +35,7 @@ final class Partitions implements Events {
         }
     }
 
+    /** It has a key for each host, so that a cut does not depend on the steps that pass it by. */
     private final Resource links;
 
     /** By name, so that the order of two independent cuts does not show. */
@@ -54,15 +56,15 @@ final class Partitions implements Events {
     /** Begins the partition that {@code move} stands for, if it stands for one. */
     void begin(Move move, Host source, Host destination) {
         Cut cut = switch (move) {
-            case PARTITION -> new Cut(source, destination, true);
-            case PARTITION_ONE_WAY -> new Cut(source, destination, false);
-            case PARTITION_REPLIES -> new Cut(destination, source, false);
-            case ISOLATE_SENDER -> new Cut(source, null, true);
-            case ISOLATE_RECEIVER -> new Cut(destination, null, true);
+            case PARTITION -> new Cut(source, destination, true, source);
+            case PARTITION_ONE_WAY -> new Cut(source, destination, false, source);
+            case PARTITION_REPLIES -> new Cut(destination, source, false, source);
+            case ISOLATE_SENDER -> new Cut(source, null, true, source);
+            case ISOLATE_RECEIVER -> new Cut(destination, null, true, destination);
             default -> null;
         };
         if (cut != null) {
-            links.write();
+            links.write(cut.end.name());
             cuts.put(cut.link(), cut);
         }
     }
@@ -70,7 +72,8 @@ final class Partitions implements Events {
     /** Why nothing gets through; null if it does. */
     @Nullable
     String obstacle(Host source, Host destination) {
-        links.read();
+        links.read(source.name());
+        links.read(destination.name());
         for (Map.Entry<String, Cut> cut : cuts.entrySet()) {
             if (cut.getValue().blocks(source, destination)) {
                 return "the network is cut " + cut.getKey();
@@ -95,8 +98,8 @@ final class Partitions implements Events {
         return choice.move() != Move.HEAL
                 ? null
                 : new Event("", Step.Kind.NETWORK, "the network heals " + choice.actor(), () -> {
-                    links.write();
-                    cuts.remove(choice.actor());
+                    Cut cut = Objects.requireNonNull(cuts.remove(choice.actor()));
+                    links.write(cut.end.name());
                 });
     }
 }

@@ -59,12 +59,17 @@ public final class Resource {
         learn();
     }
 
-    /** The current step changes one key. */
-    public void change(String key) {
+    /** The current step may change what another does with one key. */
+    public void write(String key) {
         accesses.reads |= bit;
-        accesses.changes |= bit;
         accesses.keysWritten |= bitOf(key);
         written();
+    }
+
+    /** As {@link #write(String)}, and what invariants can see of it is new. */
+    public void change(String key) {
+        write(key);
+        accesses.changes |= bit;
     }
 
     private long bitOf(String key) {
