@@ -11,7 +11,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>
