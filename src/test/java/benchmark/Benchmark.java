@@ -7,14 +7,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
-/** Runs a second, txprops through its public API beside Lincheck. Each figure has a JVM of its own. */
+/** Runs a second, txprops through its public API beside Lincheck. Each piece of work has a JVM of its own. */
 public final class Benchmark {
     private static final LongAdder SCHEDULES = new LongAdder();
     /** On two cores the compiler needs this long, for Lincheck as for txprops. */
     private static final int WARM_UP_SECONDS = 30;
 
-    private static final int SECONDS = 6;
+    private static final int LINCHECKS_SECONDS = 6;
 
     /** Its rate differs twofold from one JVM to the next, so it gets its best. */
     private static final int LINCHECKS_JVMS = 3;
@@ -23,25 +26,22 @@ public final class Benchmark {
 
     public static void main(String[] arguments) throws Exception {
         if (arguments.length > 0) {
-            System.out.println(
-                    arguments[0].equals("lincheck")
-                            ? lincheck()
-                            : TxpropsWork.rate(
-                                    TxpropsWork.named(arguments[0]),
-                                    Integer.parseInt(arguments[1]),
-                                    WARM_UP_SECONDS,
-                                    SECONDS));
+            double[] rates = arguments[0].equals("lincheck")
+                    ? new double[] {lincheck()}
+                    : TxpropsWork.rates(TxpropsWork.named(arguments[0]), WARM_UP_SECONDS, 1, 2);
+            System.out.println(DoubleStream.of(rates).mapToObj(Double::toString).collect(Collectors.joining(" ")));
             System.exit(0);
         }
         double lincheck = 0;
         for (int jvm = 1; jvm <= LINCHECKS_JVMS; jvm++) {
-            double rate = inANewJvm("lincheck", 1);
+            double rate = inANewJvm("lincheck")[0];
             System.out.printf(Locale.ROOT, "Lincheck, JVM %d: %,.0f a second%n", jvm, rate);
             lincheck = Math.max(lincheck, rate);
         }
         for (String name : List.of(TxpropsWork.LINCHECKS_WORK.name(), "watch/optimistic", "two-phase/durable")) {
-            double one = inANewJvm(name, 1);
-            double two = inANewJvm(name, 2);
+            double[] rates = inANewJvm(name);
+            double one = rates[0];
+            double two = rates[1];
             System.out.printf(
                     Locale.ROOT,
                     "%s: %,.0f a second on one worker, %,.0f on two (%.2f times)%n",
@@ -56,7 +56,7 @@ public final class Benchmark {
         }
     }
 
-    private static double inANewJvm(String work, int workers) throws IOException, InterruptedException {
+    private static double[] inANewJvm(String work) throws IOException, InterruptedException {
         Process jvm = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--add-opens=java.base/java.lang=ALL-UNNAMED",
@@ -64,8 +64,7 @@ public final class Benchmark {
                         "-cp",
                         System.getProperty("java.class.path"),
                         Benchmark.class.getName(),
-                        work,
-                        Integer.toString(workers))
+                        work)
                 .redirectErrorStream(true)
                 .start();
         List<String> lines = new String(jvm.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
@@ -74,7 +73,9 @@ public final class Benchmark {
         if (jvm.waitFor() != 0) {
             throw new IllegalStateException(work + " failed:\n" + String.join("\n", lines));
         }
-        return Double.parseDouble(lines.get(lines.size() - 1));
+        return Stream.of(lines.get(lines.size() - 1).split(" ", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     /** A method, so that Lincheck can be told to leave it alone: it restores the static fields that it sees. */
@@ -88,7 +89,7 @@ public final class Benchmark {
         TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
         long before = SCHEDULES.sum();
         long start = System.nanoTime();
-        TimeUnit.SECONDS.sleep(SECONDS);
+        TimeUnit.SECONDS.sleep(LINCHECKS_SECONDS);
         if (!checker.isAlive()) {
             throw new IllegalStateException("Lincheck stopped");
         }

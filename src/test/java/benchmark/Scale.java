@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
  */
 public final class Scale {
     private static final int STEPS_AN_ACTOR = 168;
-    private static final int SECONDS = 4;
+    private static final int WARM_UP_SECONDS = 4;
     private static final String SCHEMA = "CREATE TABLE counter (n INTEGER); INSERT INTO counter VALUES (0)";
 
     private Scale() {}
@@ -94,6 +94,6 @@ public final class Scale {
     private static double microsecondsAStep(BiConsumer<World, Integer> wiring, int actors) {
         Scenario<?> scenario = Scenario.of("benchmark/scale", world -> wiring.accept(world, actors))
                 .withStepLimit(12_000);
-        return 1e6 / (TxpropsWork.rate(scenario, 1, SECONDS, SECONDS) * actors * STEPS_AN_ACTOR);
+        return 1e6 / (TxpropsWork.rates(scenario, WARM_UP_SECONDS, 1)[0] * actors * STEPS_AN_ACTOR);
     }
 }

@@ -43,7 +43,7 @@ final class SideBySide {
                 median(checked) / median(plain));
     }
 
-    private static double median(double[] rates) {
+    static double median(double[] rates) {
         return Arrays.stream(rates).sorted().toArray()[rates.length / 2];
     }
 }

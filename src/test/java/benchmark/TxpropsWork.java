@@ -6,6 +6,7 @@ import dev.txprops.jqwik.Search;
 import dev.txprops.protocol.watch.Borrower;
 import dev.txprops.sim.Keys;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The txprops side of the {@link Benchmark}, written as a user would write it. */
 final class TxpropsWork {
@@ -26,6 +27,7 @@ final class TxpropsWork {
     });
 
     private static final int FEWEST_TRIES = 100;
+    private static final int ROUNDS = 9;
 
     private TxpropsWork() {}
 
@@ -39,19 +41,29 @@ final class TxpropsWork {
                                 .orElseThrow();
     }
 
-    /** Runs a second, over whole checks. Only the number of runs and of workers differs from the defaults. */
-    static double rate(Scenario<?> scenario, int workers, int warmUpSeconds, int seconds) {
-        Search search = Search.random().withWorkers(workers);
+    /**
+     * The median runs a second, over whole checks, for each number of workers. They take turns, so that a slow spell of
+     * the machine falls on all alike. Only the number of runs and of workers differs from the defaults.
+     */
+    static double[] rates(Scenario<?> scenario, int warmUpSeconds, int... workers) {
         long tries = FEWEST_TRIES;
-        // Each check takes about two seconds, whatever the scenario.
+        // Each check takes a second or two, whatever the scenario.
         for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(warmUpSeconds); System.nanoTime() < end; ) {
-            tries = Math.max(FEWEST_TRIES, (long) (2 * time(scenario, search.withTries(tries))));
+            tries = Math.max(FEWEST_TRIES, (long) rate(scenario, workers[workers.length - 1], tries));
         }
-        return time(scenario, search.withTries(tries * seconds / 2));
+        double[][] rounds = new double[workers.length][ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int turn = 0; turn < workers.length; turn++) {
+                rounds[turn][round] = rate(scenario, workers[turn], tries);
+            }
+        }
+        return Stream.of(rounds).mapToDouble(SideBySide::median).toArray();
     }
 
-    private static double time(Scenario<?> scenario, Search search) {
+    private static double rate(Scenario<?> scenario, int workers, long tries) {
         long start = System.nanoTime();
-        return scenario.check(search).runs() * 1e9 / (System.nanoTime() - start);
+        long runs = scenario.check(Search.random().withWorkers(workers).withTries(tries))
+                .runs();
+        return runs * 1e9 / (System.nanoTime() - start);
     }
 }

@@ -89,7 +89,7 @@ public final class TwoPhaseInvariants {
         List<Call> calls = service.calls(id);
         if (!calls.isEmpty() && !isYes(calls.get(calls.size() - 1))) {
             String last = calls.get(calls.size() - 1).method();
-            throw new AssertionError("%s is committed at %s, but %s %s and does not have it"
+            throw new AssertionError("%s is committed at %s, but %s %s and has no such loan"
                     .formatted(
                             id,
                             String.join(" and ", committed()),
