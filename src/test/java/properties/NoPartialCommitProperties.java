@@ -56,7 +56,7 @@ class NoPartialCommitProperties {
     }
 
     @Property
-    @Falsified(invariant = "both have the same loans", faults = 0)
+    @Falsified(invariant = "both have the same loans", steps = 10)
     void butNotIfOneCommitsAsItVotes(@ForAll("commitAtOnce") Run run) {
         run.check();
     }
